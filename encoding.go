@@ -1,0 +1,112 @@
+package robots
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/robots/robots/internal/syntax"
+)
+
+// A stored File is the list of its records, as the tokenizer split them, and is
+// read back by handing them to the parser again. Nothing of the layout in memory
+// is stored, so that can change freely. docs/robots-txt.md describes the format.
+
+const storedVersion = 1
+
+type storedFile struct {
+	Version int          `json:"version"`
+	Dialect Dialect      `json:"dialect"`
+	Ignored bool         `json:"ignored,omitempty"`
+	Lines   []storedLine `json:"lines"`
+}
+
+type storedLine struct {
+	Line  uint32 `json:"line"`
+	Key   string `json:"key"`
+	Value string `json:"value,omitempty"`
+	Bytes []byte `json:"bytes,omitempty"` // in place of a Value that is not UTF-8
+	Opens bool   `json:"opens,omitempty"` // the first User-agent line of a group
+}
+
+// MarshalJSON returns f in a versioned form that later releases will read.
+func (f *File) MarshalJSON() ([]byte, error) {
+	lines := make([]storedLine, 0, len(f.agents)+len(f.table.Rules)+len(f.records))
+	add := func(line uint32, key, value string, opens bool) {
+		l := storedLine{Line: line, Key: key, Value: value, Opens: opens}
+		if !utf8.ValidString(value) {
+			l.Value, l.Bytes = "", []byte(value)
+		}
+		lines = append(lines, l)
+	}
+	for i, a := range f.agents {
+		add(a.line, syntax.UserAgent.Key(), f.table.Slice(a.value), int(a.group) == i)
+	}
+	for i := range f.table.Rules {
+		switch r := &f.table.Rules[i]; {
+		case r.Implied():
+		case r.IsAllow():
+			add(r.Line, syntax.Allow.Key(), f.table.Written(r), false)
+		default:
+			add(r.Line, syntax.Disallow.Key(), f.table.Written(r), false)
+		}
+	}
+	for _, r := range f.records {
+		add(r.line, f.key(r), f.table.Slice(r.value), false)
+	}
+	slices.SortFunc(lines, func(a, b storedLine) int { return cmp.Compare(a.Line, b.Line) })
+	return json.Marshal(storedFile{storedVersion, f.Dialect(), f.void, lines})
+}
+
+// UnmarshalJSON sets f, which must not be in use, to what [File.MarshalJSON]
+// stored. Anything else is an error, never an empty file that allows everything.
+func (f *File) UnmarshalJSON(data []byte) error {
+	var stored storedFile
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return fmt.Errorf("robots: reading a stored File: %w", err)
+	}
+	if stored.Version != storedVersion || stored.Lines == nil {
+		return fmt.Errorf("robots: not a stored File of version %d", storedVersion)
+	}
+
+	p := newParser(0, []Option{WithDialect(stored.Dialect)})
+	defer p.free()
+	var previous uint32
+	size := 0
+	for _, l := range stored.Lines {
+		key, value := []byte(l.Key), append(l.Bytes, l.Value...)
+		kind := syntax.KindOf(key, false)
+		size += len(value)
+		if l.Line <= previous || l.Line > math.MaxInt32 || size > ceilingMaxSize ||
+			strings.ContainsAny(string(value), "\r\n") || kind == syntax.Unknown && !isExtension(key, value) {
+			return fmt.Errorf("robots: stored File is damaged at line %d", l.Line)
+		}
+		previous = l.Line
+
+		switch kind {
+		case syntax.UserAgent:
+			p.groupOpen = p.groupOpen && !l.Opens
+			p.addAgent(value, int(l.Line))
+		case syntax.Allow, syntax.Disallow:
+			p.addRule(value, kind == syntax.Allow, int(l.Line))
+		case syntax.Unknown:
+			p.addRecord(kind, key, value, int(l.Line))
+		default:
+			p.addRecord(kind, nil, value, int(l.Line))
+		}
+	}
+	*f = File{void: stored.Ignored}
+	p.build(f)
+	return nil
+}
+
+// MarshalBinary is [File.MarshalJSON] under the name that encoding/gob and many
+// caches look for.
+func (f *File) MarshalBinary() ([]byte, error) { return f.MarshalJSON() }
+
+// UnmarshalBinary reads what [File.MarshalBinary] stored.
+func (f *File) UnmarshalBinary(data []byte) error { return f.UnmarshalJSON(data) }

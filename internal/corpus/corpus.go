@@ -1,0 +1,67 @@
+// Package corpus reads the test data that tests and benchmarks share. Some of
+// it is not distributed with the module; docs/testing.md says what it is.
+package corpus
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Env names the variable that holds the directory of the outside data.
+const Env = "ROBOTS_CONFORMANCE_DIR"
+
+// A Site is a real robots.txt with queries and other parsers' answers to them.
+type Site struct {
+	Name    string
+	Robots  []byte `json:"robots_b64"`
+	Queries []struct {
+		Agent, URL string
+		Google     bool
+		GoogleLine int   `json:"google_line"`
+		RFC9309    *bool // nil where the reference parsers disagree
+	}
+}
+
+// Path returns the path of a file of the outside data, or skips the test.
+func Path(tb testing.TB, name string) string {
+	tb.Helper()
+	dir := os.Getenv(Env)
+	if dir == "" {
+		tb.Skipf("%s is not set, so %s is not available", Env, name)
+	}
+	return filepath.Join(dir, name)
+}
+
+// Sites returns the real files, or skips the test.
+func Sites(tb testing.TB) []Site {
+	tb.Helper()
+	return Lines[Site](tb, Path(tb, "corpus.jsonl.gz"))
+}
+
+// Lines decodes a file of JSON lines, which is gzipped if its name says so.
+func Lines[T any](tb testing.TB, path string) []T {
+	tb.Helper()
+	f, err := os.Open(path)
+	require.NoError(tb, err)
+	defer f.Close()
+	var r io.Reader = f
+	if strings.HasSuffix(path, ".gz") {
+		r, err = gzip.NewReader(f)
+		require.NoError(tb, err)
+	}
+	var all []T
+	for dec := json.NewDecoder(r); dec.More(); {
+		var v T
+		require.NoError(tb, dec.Decode(&v))
+		all = append(all, v)
+	}
+	require.NotEmpty(tb, all)
+	return all
+}

@@ -1,0 +1,132 @@
+// Package origin takes URLs apart into origin and path. Unlike net/url it does
+// not mind what the path holds, since sites link to "/sale/100%" all the same.
+package origin
+
+import (
+	"errors"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+
+	"github.com/robots/robots/internal/ascii"
+)
+
+// Split cuts an absolute URL after its authority. Neither part is changed, so
+// rest is empty or starts with "/", "?" or "#".
+func Split(rawURL string) (origin, rest string, ok bool) {
+	i := 0
+	for i < len(rawURL) && isSchemeByte(rawURL[i], i) {
+		i++
+	}
+	if i == 0 || !strings.HasPrefix(rawURL[i:], "://") {
+		return "", "", false
+	}
+	i += len("://")
+	start := i
+	for i < len(rawURL) && !endsAuthority[rawURL[i]] {
+		i++
+	}
+	// Browsers take a backslash for a slash and others do not, so what it would
+	// fetch is anyone's guess.
+	if i == start || i < len(rawURL) && rawURL[i] == '\\' {
+		return "", "", false
+	}
+	return rawURL[:i], rawURL[i:], true
+}
+
+var endsAuthority = [256]bool{'/': true, '?': true, '#': true, '\\': true}
+
+func isSchemeByte(c byte, i int) bool {
+	return ascii.IsLetter(c) || i > 0 && (ascii.IsDigit(c) || c == '+' || c == '-' || c == '.')
+}
+
+var defaultPorts = map[string]uint64{"http": 80, "https": 443, "ftp": 21}
+
+// Of returns the origin of rawURL in the one spelling that it shares with all
+// URLs of the same scheme, host and port.
+func Of(rawURL string) (string, error) {
+	raw, _, ok := Split(rawURL)
+	if !ok {
+		return "", errors.New("not an absolute URL")
+	}
+	scheme, host, _ := strings.Cut(raw, "://")
+	scheme = ascii.ToLower(scheme)
+	host = host[strings.LastIndexByte(host, '@')+1:]
+
+	port := ""
+	if i := strings.LastIndexByte(host, ':'); i > strings.LastIndexByte(host, ']') {
+		host, port = host[:i], host[i+1:]
+	}
+	if port != "" {
+		n, err := strconv.ParseUint(port, 10, 16)
+		if err != nil {
+			return "", errors.New("invalid port")
+		}
+		port = ":" + strconv.FormatUint(n, 10)
+		if usual, ok := defaultPorts[scheme]; ok && n == usual {
+			port = ""
+		}
+	}
+	host, err := canonicalHost(host)
+	if err != nil {
+		return "", err
+	}
+	return scheme + "://" + host + port, nil
+}
+
+// browser maps names as the WHATWG URL standard does. It lets through the
+// underscores and hyphens that strict IDNA refuses.
+var browser = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+
+// maxHost is far above any name in the DNS. It bounds the Punycode encoder,
+// whose time is quadratic.
+const maxHost = 1024
+
+var errHost = errors.New("invalid host")
+
+func canonicalHost(host string) (string, error) {
+	host, err := url.PathUnescape(host)
+	if err != nil || len(host) > maxHost || !utf8.ValidString(host) {
+		return "", errHost
+	}
+	if inner, ok := strings.CutPrefix(host, "["); ok {
+		inner, closed := strings.CutSuffix(inner, "]")
+		addr, err := netip.ParseAddr(inner)
+		if !closed || err != nil || !addr.Is6() {
+			return "", errHost
+		}
+		if zone := addr.Zone(); zone != "" {
+			return "[" + addr.WithZone("").String() + "%25" + url.QueryEscape(zone) + "]", nil
+		}
+		return "[" + addr.String() + "]", nil
+	}
+
+	if utf8.RuneCountInString(host) < len(host) {
+		if host, err = browser.ToASCII(host); err != nil {
+			return "", errors.Join(errHost, err)
+		}
+	}
+	if host == "" || strings.ContainsFunc(host, forbiddenInHost) {
+		return "", errHost
+	}
+	return ascii.ToLower(host), nil
+}
+
+func forbiddenInHost(r rune) bool {
+	return r <= ' ' || r >= 0x7f || strings.ContainsRune("\"#%/:<>?@[\\]^`{|}", r)
+}
+
+// Redact returns rawURL without any user name and password, for messages.
+func Redact(rawURL string) string {
+	origin, rest, _ := Split(rawURL)
+	at := strings.LastIndexByte(origin, '@')
+	if at < 0 {
+		return rawURL
+	}
+	scheme, _, _ := strings.Cut(origin, "://")
+	return scheme + "://" + origin[at+1:] + rest
+}

@@ -1,0 +1,147 @@
+package pattern
+
+import (
+	"strings"
+
+	"github.com/robots/robots/internal/ascii"
+)
+
+// Classes of bytes. A pattern or path with none of them, the usual case, is
+// already in its compiled form.
+const (
+	classHigh    = 1 << iota // not ASCII: escaped in every dialect
+	classUnsafe              // not allowed raw in a URL
+	classPercent             // may start an escape
+	classHash
+	classStar
+	classDollar
+	classQuery
+)
+
+var classes = func() (t [256]uint8) {
+	for c := range t {
+		switch {
+		case c >= 0x80:
+			t[c] = classHigh
+		case c <= ' ' || c == 0x7f || strings.IndexByte("\"<>\\^`{|}", byte(c)) >= 0:
+			t[c] = classUnsafe
+		}
+	}
+	t['%'], t['#'], t['*'], t['$'], t['?'] = classPercent, classHash, classStar, classDollar, classQuery
+	return t
+}()
+
+// classify returns the union of the classes of the bytes of s.
+func classify(s []byte) (seen uint8) {
+	for ; len(s) >= 4; s = s[4:] {
+		seen |= classes[s[0]] | classes[s[1]] | classes[s[2]] | classes[s[3]]
+	}
+	for _, c := range s {
+		seen |= classes[c]
+	}
+	return seen
+}
+
+// Either marks a byte of a compiled pattern that a path may spell in two ways:
+// Either|'/' matches "/" and "%2F". Escaping leaves no other byte with this bit.
+const Either = 0x80
+
+// eitherBytes are the bytes that can be so marked.
+const eitherBytes = "*$:/"
+
+// AppendEscape appends the percent-escape of c to dst.
+func AppendEscape(dst []byte, c byte) []byte {
+	const hex = "0123456789ABCDEF"
+	return append(dst, '%', hex[c>>4], hex[c&15])
+}
+
+// unescape returns the byte that s stands for, if s starts with an escape.
+func unescape[S string | []byte](s S) (c byte, ok bool) {
+	if len(s) < 3 || s[0] != '%' {
+		return 0, false
+	}
+	hi, lo := unhex(s[1]), unhex(s[2])
+	return hi<<4 | lo, hi|lo < 16
+}
+
+func unhex(c byte) byte {
+	switch {
+	case ascii.IsDigit(c):
+		return c - '0'
+	case c|0x20-'a' < 6:
+		return c | 0x20 - 'a' + 10
+	}
+	return 0xff
+}
+
+// unreserved reports whether c and its escape mean the same (RFC 3986, 2.3).
+func unreserved(c byte) bool {
+	return ascii.IsLetter(c) || ascii.IsDigit(c) || c == '-' || c == '.' || c == '_' || c == '~'
+}
+
+// appendPath appends path as patterns see it (RFC 9309, 2.2.2).
+func appendPath(dst []byte, path string, asWritten bool) []byte {
+	for i := 0; i < len(path); i++ {
+		c := path[i]
+		escape := classes[c] == classHigh
+		if !asWritten {
+			if d, ok := unescape(path[i:]); ok {
+				c, escape = d, !unreserved(d)
+				i += 2
+			} else if classes[c] == classUnsafe {
+				escape = true
+			}
+		}
+		if escape {
+			dst = AppendEscape(dst, c)
+		} else {
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
+
+// appendPattern appends the compiled form of a pattern. It also returns the
+// escaped length, which gives a rule its rank, and in which an Either byte
+// counts as the site spelt it.
+func appendPattern(dst, pat []byte, asWritten bool) (_ []byte, length int) {
+	inQuery := false
+	for i := 0; i < len(pat); i++ {
+		c, escaped := unescape(pat[i:])
+		if escaped {
+			i += 2
+		} else {
+			c = pat[i]
+		}
+
+		escape := escaped || classes[c] == classHigh
+		either := false
+		if !asWritten {
+			escape = escape && !unreserved(c) || classes[c] == classUnsafe
+			switch c {
+			case '*':
+				either = escaped
+			case '$':
+				either = escaped || i < len(pat)-1
+			case ':', '/':
+				either = inQuery
+			case '?':
+				inQuery = inQuery || !escaped
+			}
+		}
+
+		length++
+		if escape {
+			length += 2
+		}
+		switch {
+		case either:
+			dst = append(dst, Either|c)
+		case escape:
+			dst = AppendEscape(dst, c)
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return dst, length
+}

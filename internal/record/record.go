@@ -1,0 +1,145 @@
+// Package record reads the values of the records of robots.txt that are neither
+// agents nor rules. The parser and the linter share it, and so agree on which
+// values are valid.
+package record
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/origin"
+)
+
+// cutNumber parts s into a leading decimal number and a unit in lower case.
+func cutNumber(s string) (number, unit string) {
+	unit = strings.TrimLeft(s, "0123456789.,")
+	return s[:len(s)-len(unit)], ascii.ToLower(ascii.Trim(unit))
+}
+
+// duration reads a decimal number, with a point or a comma, of a Go unit.
+func duration(number, unit string) (time.Duration, bool) {
+	d, err := time.ParseDuration(strings.Replace(number, ",", ".", 1) + unit)
+	return d, err == nil
+}
+
+// Delay reads a Crawl-delay: seconds, such as "10", ".5", "0,5" or "2 sec".
+func Delay(value string) (time.Duration, bool) {
+	number, unit := cutNumber(value)
+	if !slices.Contains([]string{"", "s", "sec", "secs", "second", "seconds"}, unit) {
+		return 0, false
+	}
+	return duration(number, "s")
+}
+
+// A Window is a range of times of day, as offsets from midnight.
+type Window struct{ Start, End time.Duration }
+
+// VisitTime reads "HHMM-HHMM", with or without colons and a final "UTC".
+func VisitTime(value string) (Window, bool) {
+	from, to, _ := strings.Cut(strings.TrimSuffix(ascii.ToLower(value), "utc"), "-")
+	start, startOK := clock(from)
+	end, endOK := clock(to)
+	return Window{start, end}, startOK && endOK
+}
+
+func clock(s string) (time.Duration, bool) {
+	s = strings.Replace(ascii.Trim(s), ":", "", 1)
+	if len(s) != len("HHMM") || !ascii.IsNumber(s) {
+		return 0, false
+	}
+	n, _ := strconv.Atoi(s)
+	return time.Duration(n/100)*time.Hour + time.Duration(n%100)*time.Minute, n <= 2400 && n%100 < 60
+}
+
+// A Rate is the value of a Request-rate.
+type Rate struct {
+	Requests int
+	Per      time.Duration
+	Window   Window
+}
+
+// RequestRate reads "10/60", "10/10m" or "20/1h", and perhaps a window after it.
+func RequestRate(value string) (r Rate, ok bool) {
+	count, rest, _ := strings.Cut(value, "/")
+	period, window := ascii.CutSpace(ascii.Trim(rest))
+	var err error
+	if r.Requests, err = strconv.Atoi(ascii.Trim(count)); err != nil || r.Requests <= 0 {
+		return Rate{}, false
+	}
+	switch number, unit := cutNumber(period); unit {
+	case "":
+		r.Per, ok = duration(number, "s")
+	case "s", "m", "h":
+		r.Per, ok = duration(number, unit)
+	case "d":
+		r.Per, ok = duration(number, "h")
+		ok = ok && r.Per <= (1<<63-1)/24
+		r.Per *= 24
+	}
+	if ok && window != "" {
+		r.Window, ok = VisitTime(window)
+	}
+	return r, ok && r.Per > 0
+}
+
+// ValidHost reports whether value is a domain name, with at most a scheme of
+// http or https, a port and a final slash.
+func ValidHost(value string) bool {
+	if !ascii.HasPrefixFold(value, "http://") && !ascii.HasPrefixFold(value, "https://") {
+		value = "http://" + value
+	}
+	written, rest, _ := origin.Split(value)
+	canonical, err := origin.Of(value)
+	if err != nil || rest != "" && rest != "/" || strings.Contains(written, "@") {
+		return false
+	}
+	_, host, _ := strings.Cut(canonical, "://")
+	host, _, _ = strings.Cut(host, ":")
+	labels := strings.Split(host, ".")
+	return len(labels) > 1 && !ascii.IsNumber(labels[len(labels)-1]) && !slices.ContainsFunc(labels, badLabel)
+}
+
+func badLabel(label string) bool {
+	return label == "" || label[0] == '-' || label[len(label)-1] == '-' ||
+		strings.Trim(label, "abcdefghijklmnopqrstuvwxyz0123456789-_") != ""
+}
+
+// CleanParam reads "name[&name...] [prefix]". Some names may be empty.
+func CleanParam(value string) (names iter.Seq[string], prefix string) {
+	list, prefix := ascii.CutSpace(value)
+	return strings.SplitSeq(list, "&"), prefix
+}
+
+// A Signal is one "name=value" of a Content-Signal or Content-Usage record.
+type Signal struct {
+	Name  string
+	Yes   bool
+	Valid bool // the value is yes, y, no or n
+}
+
+// Signals reads "[/path ]name=value, ...".
+func Signals(value string) (path string, signals iter.Seq[Signal]) {
+	if strings.HasPrefix(value, "/") || strings.HasPrefix(value, "*") {
+		path, value = ascii.CutSpace(value)
+	}
+	return path, func(yield func(Signal) bool) {
+		for item := range strings.SplitSeq(value, ",") {
+			name, answer, _ := strings.Cut(item, "=")
+			answer, _, _ = strings.Cut(answer, ";") // parameters of a structured field
+			s := Signal{Name: ascii.Trim(name)}
+			switch ascii.ToLower(ascii.Trim(answer)) {
+			case "yes", "y":
+				s.Yes, s.Valid = true, s.Name != ""
+			case "no", "n":
+				s.Valid = s.Name != ""
+			}
+			if ascii.Trim(item) != "" && !yield(s) {
+				return
+			}
+		}
+	}
+}

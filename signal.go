@@ -1,0 +1,72 @@
+package robots
+
+import (
+	"cmp"
+
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/pattern"
+	"github.com/robots/robots/internal/record"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// A Preference is a site's answer on one use of its content.
+type Preference uint8
+
+// The preferences.
+const (
+	Unstated Preference = iota
+	Yes
+	No
+)
+
+// String returns "unstated", "yes" or "no".
+func (p Preference) String() string {
+	switch p {
+	case Yes:
+		return "yes"
+	case No:
+		return "no"
+	default:
+		return "unstated"
+	}
+}
+
+// Signal returns what the Content-Signal and Content-Usage lines of the
+// crawler's groups say about one use of the content at path.
+//
+// The name is the site's own, in any case, and the vocabularies differ: training
+// is "ai-train" in Content-Signal and "train-ai" in Content-Usage. Of the lines
+// that give the name, the one with the longest matching path decides, and No
+// wins a tie. A path that [Rules.Allowed] refuses to read gives No.
+func (r *Rules) Signal(name, path string) Preference {
+	p, _ := newPath(path, dialect.RFC9309)
+	if p == nil {
+		return No
+	}
+	defer p.Free()
+
+	// Each line becomes a rule. No is the one to win a tie, so it is the Allow.
+	var b pattern.Builder
+	for value := range r.values(inGroup, syntax.ContentSignal, syntax.ContentUsage) {
+		scope, signals := record.Signals(value)
+		stated := Unstated
+		for s := range signals {
+			if s.Valid && ascii.EqualFold(s.Name, name) {
+				if stated = max(stated, Yes); !s.Yes {
+					stated = No
+				}
+			}
+		}
+		if stated != Unstated {
+			b.Add([]byte(cmp.Or(scope, "/")), stated == No, 0)
+		}
+	}
+	switch rule := b.Set().Decide(p); {
+	case rule == nil:
+		return Unstated
+	case rule.Permits():
+		return No
+	}
+	return Yes
+}
