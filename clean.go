@@ -26,17 +26,16 @@ func (f *File) Clean(rawURL string) string {
 		c = newCleaner(f)
 		f.cleaner.Store(c)
 	}
-	if len(c.byName) == 0 {
+	path, refusal := pathOf(base)
+	if len(c.byName) == 0 || refusal != 0 {
 		return rawURL
 	}
-	p, _ := newPath(base, dialect.RFC9309)
-	if p == nil {
-		return rawURL
-	}
+	var p pattern.Path
+	p.Set(path, dialect.RFC9309)
 	defer p.Free()
 
 	params := strings.Split(query, "&")
-	kept := slices.DeleteFunc(params, c.remover(p))
+	kept := slices.DeleteFunc(params, c.remover(&p))
 	if len(kept) == len(params) {
 		return rawURL
 	}
@@ -46,25 +45,23 @@ func (f *File) Clean(rawURL string) string {
 	return base + rawURL[len(beforeFragment):]
 }
 
-// A cleaner holds a file's Clean-param lines, each prefix as a rule.
+// A cleaner holds a file's Clean-param lines.
 type cleaner struct {
-	prefixes pattern.Table
+	prefixes []pattern.Pattern
 	byName   map[string][]uint32 // the prefixes under which a parameter goes
 }
 
 func newCleaner(f *File) *cleaner {
 	c := &cleaner{byName: make(map[string][]uint32)}
-	var b pattern.Builder
 	for value := range f.values(f.records, syntax.CleanParam) {
 		names, prefix := record.CleanParam(value)
 		for name := range names {
 			if name != "" {
-				c.byName[name] = append(c.byName[name], b.Len())
+				c.byName[name] = append(c.byName[name], uint32(len(c.prefixes)))
 			}
 		}
-		b.Add([]byte(cmp.Or(prefix, "/")), false, 0)
+		c.prefixes = append(c.prefixes, pattern.Compile(nil, cmp.Or(prefix, "/"), false, dialect.RFC9309))
 	}
-	b.Build(&c.prefixes)
 	return c
 }
 
@@ -74,7 +71,7 @@ func (c *cleaner) remover(p *pattern.Path) func(param string) bool {
 	names, prefixes := make(map[string]bool), make(map[uint32]bool)
 	applies := func(i uint32) bool {
 		if _, known := prefixes[i]; !known {
-			prefixes[i] = p.Matches(&c.prefixes, &c.prefixes.Rules[i])
+			prefixes[i] = p.Matches(&c.prefixes[i])
 		}
 		return prefixes[i]
 	}

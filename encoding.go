@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -46,13 +46,13 @@ func (f *File) MarshalJSON() ([]byte, error) {
 	for i, a := range f.agents {
 		add(a.line, syntax.UserAgent.Key(), f.table.Slice(a.value), int(a.group) == i)
 	}
-	for i := range f.table.Rules {
-		switch r := &f.table.Rules[i]; {
+	for _, r := range f.table.Rules {
+		switch {
 		case r.Implied():
 		case r.IsAllow():
-			add(r.Line, syntax.Allow.Key(), f.table.Written(r), false)
+			add(uint32(r.Line()), syntax.Allow.Key(), f.table.Written(r), false)
 		default:
-			add(r.Line, syntax.Disallow.Key(), f.table.Written(r), false)
+			add(uint32(r.Line()), syntax.Disallow.Key(), f.table.Written(r), false)
 		}
 	}
 	for _, r := range f.records {
@@ -69,7 +69,7 @@ func (f *File) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return fmt.Errorf("robots: reading a stored File: %w", err)
 	}
-	if stored.Version != storedVersion || stored.Lines == nil {
+	if stored.Version != storedVersion || stored.Lines == nil || stored.Ignored && len(stored.Lines) > 0 {
 		return fmt.Errorf("robots: not a stored File of version %d", storedVersion)
 	}
 
@@ -81,7 +81,7 @@ func (f *File) UnmarshalJSON(data []byte) error {
 		key, value := []byte(l.Key), append(l.Bytes, l.Value...)
 		kind := syntax.KindOf(key, false)
 		size += len(value)
-		if l.Line <= previous || l.Line > math.MaxInt32 || size > ceilingMaxSize ||
+		if l.Line <= previous || l.Line > pattern.MaxLine || size > ceilingMaxSize ||
 			strings.ContainsAny(string(value), "\r\n") || kind == syntax.Unknown && !isExtension(key, value) {
 			return fmt.Errorf("robots: stored File is damaged at line %d", l.Line)
 		}

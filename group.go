@@ -2,7 +2,6 @@ package robots
 
 import (
 	"encoding/binary"
-	"strings"
 
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
@@ -45,11 +44,11 @@ func (f *File) For(agent string, fallbacks ...string) *Rules {
 	// is found by a scan and remembered, and only other names need a directory.
 	first := f.first.Load()
 	if len(fallbacks) == 0 {
-		if first == nil && len(agent) <= maxRemembered {
+		if first == nil {
 			f.first.CompareAndSwap(nil, f.ask(agent))
 			first = f.first.Load()
 		}
-		if first != nil && first.agent == agent {
+		if first.agent == agent {
 			return &first.rules
 		}
 	}
@@ -106,19 +105,17 @@ type asked struct {
 	spans [2]pattern.Span
 }
 
-const maxRemembered = 512
-
 // ask finds a crawler's rules by scanning the User-agent lines.
 func (f *File) ask(crawler string) *asked {
-	a := &asked{agent: strings.Clone(crawler)}
-	a.rules = Rules{file: f, set: &a.set, lines: a.lines[:0]}
+	a := &asked{agent: crawler}
+	a.rules = Rules{file: f, dialect: f.table.Dialect, set: &a.set, lines: a.lines[:0]}
 	choose(crawler, nil, func(name string) bool {
 		for i := range f.agents {
 			value := f.table.Slice(f.agents[i].value)
 			if name == "" || !ascii.HasPrefixFold(value, name) {
 				continue
 			}
-			if whole, token := agent.InLine(value, f.dialect); len(name) == len(whole) || len(name) == len(token) {
+			if whole, token := agent.InLine(value, f.table.Dialect); len(name) == len(whole) || len(name) == len(token) {
 				a.rules.addLine(int32(i), value[:len(name)])
 			}
 		}
@@ -157,19 +154,19 @@ type directory struct {
 }
 
 func newDirectory(f *File) *directory {
-	d := &directory{byName: make(map[string]*Rules), none: Rules{file: f, set: new(pattern.Set)}}
+	d := &directory{byName: make(map[string]*Rules), none: Rules{file: f, dialect: f.table.Dialect, set: new(pattern.Set)}}
 	add := func(i int, name string) {
 		if name == "" {
 			return
 		}
 		key := ascii.ToLower(name)
 		if d.byName[key] == nil {
-			d.byName[key] = &Rules{file: f}
+			d.byName[key] = &Rules{file: f, dialect: f.table.Dialect}
 		}
 		d.byName[key].addLine(int32(i), name)
 	}
 	for i, a := range f.agents {
-		whole, token := agent.InLine(f.table.Slice(a.value), f.dialect)
+		whole, token := agent.InLine(f.table.Slice(a.value), f.table.Dialect)
 		add(i, whole)
 		if token != whole {
 			add(i, token)

@@ -14,11 +14,12 @@ import (
 // Rules is what a robots.txt says to one crawler. Get it from [File.For]. It
 // cannot be changed and is safe for concurrent use.
 type Rules struct {
-	file  *File
-	set   *pattern.Set
-	agent string       // the name that chose the groups, as the file spells it
-	lines []int32      // the file's agents that bear that name
-	delay atomic.Int64 // see CrawlDelay
+	file    *File
+	set     *pattern.Set
+	dialect dialect.ID   // the file's, which a query need then not touch
+	agent   string       // the name that chose the groups, as the file spells it
+	lines   []int32      // the file's agents that bear that name
+	delay   atomic.Int64 // see CrawlDelay
 }
 
 // A Rule is an Allow or Disallow line.
@@ -111,8 +112,8 @@ func listRules(set *pattern.Set) []Rule {
 	return list
 }
 
-func publicRule(t *pattern.Table, r *pattern.Rule) Rule {
-	return Rule{Allow: r.IsAllow(), Pattern: t.Written(r), Line: int(r.Line)}
+func publicRule(t *pattern.Table, r pattern.Rule) Rule {
+	return Rule{Allow: r.IsAllow(), Pattern: t.Written(r), Line: r.Line()}
 }
 
 // Allowed reports whether the crawler may fetch path. The longest matching rule
@@ -123,16 +124,16 @@ func publicRule(t *pattern.Table, r *pattern.Rule) Rule {
 // an absolute URL, whose scheme and host are not looked at. Anything else, or
 // more than 16 KiB, is not allowed, and [Rules.Explain] says why.
 func (r *Rules) Allowed(path string) bool {
-	rule, reason := r.decide(path)
-	return allows(rule, reason)
+	match, reason := r.decide(path)
+	return match.Allows() && reason < BadArgument
 }
 
 // Explain is like [Rules.Allowed] and also gives the grounds.
 func (r *Rules) Explain(path string) Decision {
-	rule, reason := r.decide(path)
-	d := Decision{Allowed: allows(rule, reason), Reason: reason, Agent: r.agent}
-	if rule != nil {
-		d.Rule = publicRule(&r.file.table, rule)
+	match, reason := r.decide(path)
+	d := Decision{Allowed: match.Allows() && reason < BadArgument, Reason: reason, Agent: r.agent}
+	if reason == MatchedRule {
+		d.Rule = publicRule(&r.file.table, match.Rule(&r.file.table))
 		d.Line = d.Rule.Line
 	}
 	return d
@@ -154,43 +155,40 @@ func (r *Rules) ExplainURL(u *url.URL) Decision {
 	return r.Explain(target)
 }
 
-func allows(rule *pattern.Rule, reason Reason) bool {
-	if rule != nil {
-		return rule.Permits()
+func (r *Rules) decide(arg string) (match pattern.Match, reason Reason) {
+	path, reason := pathOf(arg)
+	if reason != 0 {
+		return 0, reason
 	}
-	return reason < BadArgument
-}
-
-func (r *Rules) decide(arg string) (*pattern.Rule, Reason) {
-	p, reason := newPath(arg, r.file.dialect)
-	if p == nil {
-		return nil, reason
-	}
-	defer p.Free()
+	var p pattern.Path
+	p.Set(path, r.dialect)
 	switch {
-	case r.file.void:
-		return nil, FileIgnored
-	case p.IsRobotsTxt() && !r.file.dialect.Traits().NoExemption:
-		return nil, RobotsTxt
+	case r.agent == "" && r.file.void:
+		reason = FileIgnored
+	case p.IsRobotsTxt() && !r.dialect.Traits().NoExemption:
+		reason = RobotsTxt
 	case r.agent == "":
-		return nil, NoGroup
-	}
-	if rule := r.set.Decide(p); rule != nil {
-		return rule, MatchedRule
-	}
-	return nil, NoRule
-}
-
-// newPath readies a caller's path or URL for matching, or says why it cannot.
-func newPath(arg string, id dialect.ID) (*pattern.Path, Reason) {
-	if len(arg) > pattern.MaxPath {
-		return nil, TooLong
-	}
-	if arg != "" && arg[0] != '/' {
-		var ok bool
-		if _, arg, ok = origin.Split(arg); !ok {
-			return nil, BadArgument
+		reason = NoGroup
+	default:
+		if match, reason = r.set.Decide(&p), MatchedRule; match == 0 {
+			reason = NoRule
 		}
 	}
-	return pattern.NewPath(arg, id), 0
+	p.Free()
+	return match, reason
+}
+
+// pathOf returns what follows the host in a caller's path or URL, or else why
+// the argument is refused.
+func pathOf(arg string) (path string, refusal Reason) {
+	if len(arg) > pattern.MaxPath {
+		return "", TooLong
+	}
+	if arg == "" || arg[0] == '/' {
+		return arg, 0
+	}
+	if _, path, ok := origin.Split(arg); ok {
+		return path, 0
+	}
+	return "", BadArgument
 }

@@ -63,7 +63,7 @@ func TestAllowedURL(t *testing.T) {
 // mixedRules returns a file of n prefix, suffix and substring rules.
 func mixedRules(n int) string {
 	var b strings.Builder
-	b.WriteString("User-agent: *\nDisallow: /*?to=/x\n")
+	b.WriteString("User-agent: *\nDisallow: /*?to=/x\nDisallow: /*" + strings.Repeat("di", 40) + "\n")
 	for i := range n {
 		fmt.Fprintf(&b, "Disallow: "+[]string{"/dir%d/", "/a%d/*.pdf$", "/*word%d="}[i%3]+"\n", i)
 	}

@@ -113,7 +113,7 @@ func (p *parser) parse() (*File, error) {
 
 	ownLimit := p.maxSize >= dialect.EngineLimit
 	if s.Overflow() && ownLimit && traits.VoidsLargeFile {
-		return &File{dialect: p.dialect, void: true}, nil
+		return &File{table: pattern.Table{Dialect: p.dialect}, void: true}, nil
 	}
 	f := new(File)
 	p.build(f)
@@ -172,7 +172,6 @@ func (p *parser) addRecord(kind syntax.Kind, key, value []byte, line int) {
 func (p *parser) build(f *File) {
 	p.endGroup()
 	p.table.Build(&f.table)
-	f.dialect = p.dialect
 	f.agents, f.records = slices.Clone(p.agents), slices.Clone(p.records)
 }
 

@@ -31,7 +31,6 @@ type File struct {
 	names   atomic.Pointer[directory] // built when a second crawler asks
 	cleaner atomic.Pointer[cleaner]   // built by the first call of Clean
 
-	dialect dialect.ID
 	void    bool // too large for its dialect, which then allows everything
 	table   pattern.Table
 	agents  []agentLine
@@ -91,16 +90,16 @@ func Read(r io.Reader, opts ...Option) (*File, error) {
 func (f *File) Allowed(agent, path string) bool { return f.For(agent).Allowed(path) }
 
 // Dialect returns the dialect in which f was read.
-func (f *File) Dialect() Dialect { return Dialect(f.dialect) }
+func (f *File) Dialect() Dialect { return Dialect(f.table.Dialect) }
 
 // Footprint estimates the bytes of memory that f holds once one crawler has
 // asked it many questions. It is meant for weighing the entries of a cache.
 func (f *File) Footprint() int {
 	const (
 		fixed     = 512
-		perRule   = pattern.RuleSize + 64 // with its share of an index
+		perRule   = pattern.RuleSize + 80 // with its share of an index
 		perAgent  = 48
 		perRecord = 24
 	)
-	return fixed + len(f.table.Text) + perRule*len(f.table.Rules) + perAgent*len(f.agents) + perRecord*len(f.records)
+	return fixed + 2*len(f.table.Text) + perRule*len(f.table.Rules) + perAgent*len(f.agents) + perRecord*len(f.records)
 }

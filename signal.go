@@ -40,14 +40,15 @@ func (p Preference) String() string {
 // that give the name, the one with the longest matching path decides, and No
 // wins a tie. A path that [Rules.Allowed] refuses to read gives No.
 func (r *Rules) Signal(name, path string) Preference {
-	p, _ := newPath(path, dialect.RFC9309)
-	if p == nil {
+	path, refusal := pathOf(path)
+	if refusal != 0 {
 		return No
 	}
+	var p pattern.Path
+	p.Set(path, dialect.RFC9309)
 	defer p.Free()
 
-	// Each line becomes a rule. No is the one to win a tie, so it is the Allow.
-	var b pattern.Builder
+	answer, best := Unstated, uint32(0)
 	for value := range r.values(inGroup, syntax.ContentSignal, syntax.ContentUsage) {
 		scope, signals := record.Signals(value)
 		stated := Unstated
@@ -58,15 +59,14 @@ func (r *Rules) Signal(name, path string) Preference {
 				}
 			}
 		}
-		if stated != Unstated {
-			b.Add([]byte(cmp.Or(scope, "/")), stated == No, 0)
+		if stated == Unstated {
+			continue
+		}
+		// No is the one to win a tie, so it takes the rank of an Allow.
+		pat := pattern.Compile(nil, cmp.Or(scope, "/"), stated == No, dialect.RFC9309)
+		if pat.Rank > best && p.Matches(&pat) {
+			answer, best = stated, pat.Rank
 		}
 	}
-	switch rule := b.Set().Decide(p); {
-	case rule == nil:
-		return Unstated
-	case rule.Permits():
-		return No
-	}
-	return Yes
+	return answer
 }

@@ -32,12 +32,12 @@ var classes = func() (t [256]uint8) {
 }()
 
 // classify returns the union of the classes of the bytes of s.
-func classify(s []byte) (seen uint8) {
+func classify(s string) (seen uint8) {
 	for ; len(s) >= 4; s = s[4:] {
 		seen |= classes[s[0]] | classes[s[1]] | classes[s[2]] | classes[s[3]]
 	}
-	for _, c := range s {
-		seen |= classes[c]
+	for i := range len(s) {
+		seen |= classes[s[i]]
 	}
 	return seen
 }
@@ -104,14 +104,19 @@ func appendPath(dst []byte, path string, asWritten bool) []byte {
 // appendPattern appends the compiled form of a pattern. It also returns the
 // escaped length, which gives a rule its rank, and in which an Either byte
 // counts as the site spelt it.
-func appendPattern(dst, pat []byte, asWritten bool) (_ []byte, length int) {
+func appendPattern(dst []byte, pat string, asWritten bool) (_ []byte, length int, hasEither bool) {
 	inQuery := false
 	for i := 0; i < len(pat); i++ {
-		c, escaped := unescape(pat[i:])
+		c := pat[i]
+		if classes[c] == 0 && (!inQuery || c != ':' && c != '/') {
+			dst = append(dst, c)
+			length++
+			continue
+		}
+		d, escaped := unescape(pat[i:])
 		if escaped {
+			c = d
 			i += 2
-		} else {
-			c = pat[i]
 		}
 
 		escape := escaped || classes[c] == classHigh
@@ -136,12 +141,51 @@ func appendPattern(dst, pat []byte, asWritten bool) (_ []byte, length int) {
 		}
 		switch {
 		case either:
-			dst = append(dst, Either|c)
+			dst, hasEither = append(dst, Either|c), true
 		case escape:
 			dst = AppendEscape(dst, c)
 		default:
 			dst = append(dst, c)
 		}
 	}
-	return dst, length
+	return dst, length, hasEither
+}
+
+// A byteSet is a set of literal bytes in which some share a bit.
+type byteSet uint64
+
+// needsEscaping is in the set of a path that appendPath might change, or that
+// has a fragment. It is the bit of "*", which is never a literal.
+const needsEscaping byteSet = 1 << '*'
+
+// bitOf keeps lower-case letters, digits and punctuation apart.
+var bitOf = func() (t [256]byteSet) {
+	for c := range t {
+		switch {
+		case 'a' <= c && c <= 'z':
+			t[c] = 1 << (c - 'a')
+		case c < Either && c != '*':
+			t[c] = 1 << (c % 64)
+		}
+		if classes[c]&(classHigh|classUnsafe|classPercent|classHash) != 0 {
+			t[c] |= needsEscaping
+		}
+	}
+	return t
+}()
+
+// bytesOf returns the set of the bytes of s.
+func bytesOf[S string | []byte](s S) (set byteSet) {
+	if len(s) < 8 {
+		for i := range len(s) {
+			set |= bitOf[s[i]]
+		}
+		return set
+	}
+	// The last step may overlap the one before, which saves a loop for the rest.
+	for i := 0; i < len(s); i += 8 {
+		b := s[min(i, len(s)-8):][:8]
+		set |= bitOf[b[0]] | bitOf[b[1]] | bitOf[b[2]] | bitOf[b[3]] | bitOf[b[4]] | bitOf[b[5]] | bitOf[b[6]] | bitOf[b[7]]
+	}
+	return set
 }

@@ -1,203 +1,186 @@
 package pattern
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
-	"strings"
 )
 
-// An index narrows down the rules that can match a path.
+// An index holds a set's rules compiled, in a radix tree of their heads:
 //
-// It lists the distinct heads in sorted order, each linked to the longest other
-// head that is a prefix of it:
+//	/            wildcards /*.pdf$
+//	├─ a         Disallow: /a
+//	│  └─ /b     wildcards /a/b*?
+//	└─ cart      Allow: /cart
 //
-//	0  /         wildcards /*.pdf$
-//	1  /a        parent 0
-//	2  /a/b      parent 1, wildcards /a/b*?
-//	3  /c        parent 0
-//
-// Every head that starts a path is a prefix of the last head that does not sort
-// after the path. So a binary search and a walk up the links find them all: for
-// /a/x the search stops at 2, which does not fit, and the walk gives 1 and 0.
-//
-// Where too many wildcard rules share a head, they go into a [runIndex].
+// A query walks down as far as the path allows. The node reached knows the best
+// rule that needs no more than its head, there or above. Only the wildcard rules
+// on the way that outrank it are then tried. Where too many of those share a
+// head, they go into a [runIndex].
 type index struct {
-	heads     []head
-	wildcards []wildcard // those of each head together, best first
-	runs      runIndex
+	tree      tree
+	runs      *runIndex // nil if no head is crowded
+	lists     []list    // the first is unused
+	wildcards []wildcard
+	text      []byte // the patterns of the wildcards
 }
 
-type head struct {
-	text      string
-	best      order // of the rules that need only this head or an ancestor
+// A list is the wildcards that share a head, best first.
+type list struct {
 	wildcards Span
-	parent    int32 // -1 for none
+	above     uint32 // the list of the longest shorter head, or 0
 }
-
-// An order is a rule's rank and, to break ties, its place in the table. The
-// greater of two decides, and 0 is no rule.
-type order uint64
-
-func orderOf(r *Rule, place uint32) order { return order(r.Rank)<<32 | order(^place) }
-
-func (o order) rule(t *Table) *Rule { return &t.Rules[^uint32(o)] }
 
 // A wildcard is a rule that needs more than its head to match.
 type wildcard struct {
-	order order
-	needs byteSet // bytes without which a path cannot match
+	match  Match
+	needs  byteSet
+	text   Span
+	head   uint16
+	either bool
 }
 
-// A byteSet is a set of ASCII bytes in which some bytes share a bit.
-type byteSet uint64
-
-// bitOf keeps lower-case letters, digits and punctuation apart.
-var bitOf = func() (t [256]byteSet) {
-	for c := range Either {
-		t[c] = 1 << (c % 64)
-		if 'a' <= c && c <= 'z' {
-			t[c] = 1 << (c - 'a')
-		}
-	}
-	return t
-}()
+func (x *index) pattern(w *wildcard) Pattern {
+	return Pattern{Text: x.text[w.text.Start:w.text.End], Head: int(w.head), Rank: 1, either: w.either}
+}
 
 // crowd is the most wildcard rules of one head that are tried one by one.
 const crowd = 48
 
+// An entry is a rule on its way into an index.
+type entry struct {
+	Pattern
+	match Match
+}
+
+func (e *entry) head() []byte { return e.Text[:e.Head] }
+
 func newIndex(s *Set) *index {
-	t := s.table
-	type entry struct {
-		head  string
-		order order
-	}
 	entries := make([]entry, 0, s.size)
+	var free []byte
 	for i, r := range s.All() {
-		if r.Rank > 0 {
-			entries = append(entries, entry{t.Head(r), orderOf(r, i)})
+		if n := 3*len(s.table.Written(r)) + 1; n > cap(free) {
+			free = make([]byte, 0, max(n, 32*int(s.size)))
+		}
+		p := s.table.Compile(free, r)
+		free = p.Text[len(p.Text):]
+		if p.Rank > 0 && p.Head <= maxEscapedPath {
+			entries = append(entries, entry{p, matchOf(&p, i)})
 		}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(strings.Compare(a.head, b.head), cmp.Compare(b.order, a.order))
+		return cmp.Or(bytes.Compare(a.head(), b.head()), cmp.Compare(b.match, a.match))
 	})
 
-	x := &index{heads: make([]head, 0, len(entries))}
-	var crowded []wildcard
-	for len(entries) > 0 {
-		h := head{text: entries[0].head, parent: int32(len(x.heads) - 1)}
-		for h.parent >= 0 && !strings.HasPrefix(h.text, x.heads[h.parent].text) {
-			h.parent = x.heads[h.parent].parent
-		}
-		if h.parent >= 0 {
-			h.best = x.heads[h.parent].best
-		}
+	b := indexBuilder{index: &index{tree: make(tree, 0, 48*len(entries)), lists: make([]list, 1)}}
+	if len(entries) > 0 {
+		b.addNode(node{}, entries, 0)
+	} else {
+		b.tree.add(node{}, nil, nil)
+	}
+	b.tree = slices.Clone(b.tree)
+	if len(b.crowded) > 0 {
+		b.runs = newRunIndex(b.index, b.crowded)
+	}
+	return b.index
+}
 
-		start := len(x.wildcards)
-		for ; len(entries) > 0 && entries[0].head == h.text; entries = entries[1:] {
-			o := entries[0].order
-			if r := o.rule(t); r.flags&flagHeadOnly != 0 {
-				h.best = max(h.best, o)
-			} else {
-				x.wildcards = append(x.wildcards, wildcard{o, needs(t, r)})
+type indexBuilder struct {
+	*index
+	crowded []wildcard
+}
+
+// addNode adds the subtree of sorted entries whose heads agree in their first
+// depth bytes. It starts from what its parent n knows.
+func (b *indexBuilder) addNode(n node, entries []entry, depth int) {
+	first, last := entries[0].head(), entries[len(entries)-1].head()
+	end := depth
+	for end < len(first) && first[end] == last[end] {
+		end++
+	}
+	own := 0
+	for own < len(entries) && entries[own].Head == end {
+		own++
+	}
+	b.addRules(&n, entries[:own])
+	entries = entries[own:]
+
+	leads := make([]byte, 0, 32)
+	for _, e := range entries {
+		if len(leads) == 0 || e.Text[end] != leads[len(leads)-1] {
+			leads = append(leads, e.Text[end])
+		}
+	}
+	links := b.tree.add(n, first[depth:end], leads)
+	for i, c := range leads {
+		j := 1
+		for j < len(entries) && entries[j].Text[end] == c {
+			j++
+		}
+		b.tree.link(links, i)
+		b.addNode(n, entries[:j], end+1)
+		entries = entries[j:]
+	}
+}
+
+// addRules gives n the rules, best first, whose head it is.
+func (b *indexBuilder) addRules(n *node, entries []entry) {
+	start := uint32(len(b.wildcards))
+	for i, e := range entries {
+		if e.headOnly() {
+			n.best = max(n.best, e.match)
+			break // it matches whenever the rest would
+		}
+		if i > 0 && bytes.Equal(e.Text, entries[i-1].Text) {
+			continue
+		}
+		rest, _ := e.rest()
+		w := wildcard{match: e.match, needs: bytesOf(rest) &^ needsEscaping, head: uint16(e.Head), either: e.either}
+		w.text = Span{uint32(len(b.text)), uint32(len(b.text) + len(e.Text))}
+		b.text = append(b.text, e.Text...)
+		if len(entries) > crowd && hasRun(rest) {
+			b.crowded = append(b.crowded, w)
+		} else {
+			b.wildcards = append(b.wildcards, w)
+		}
+	}
+	if end := uint32(len(b.wildcards)); end > start {
+		b.lists = append(b.lists, list{Span{start, end}, n.list})
+		n.list = uint32(len(b.lists) - 1)
+	}
+}
+
+func (x *index) decide(p *Path) Match {
+	var n node
+	if p.work == nil {
+		n = walk(x.tree, p.plain)
+	} else {
+		n = walk(x.tree, p.work.text)
+	}
+	best := n.best
+	for i := n.list; i != 0; i = x.lists[i].above {
+		w := x.lists[i].wildcards
+		best = x.try(x.wildcards[w.Start:w.End], p, best)
+	}
+	if x.runs != nil {
+		best = x.runs.search(x, p, best)
+	}
+	return best
+}
+
+// try returns the first of the sorted candidates that matches p and beats best,
+// or else best.
+func (x *index) try(candidates []wildcard, p *Path, best Match) Match {
+	for i := range candidates {
+		w := &candidates[i]
+		if w.match <= best {
+			break
+		}
+		if w.needs&^p.has == 0 {
+			if pat := x.pattern(w); p.Matches(&pat) {
+				return w.match
 			}
 		}
-		if own := x.wildcards[start:]; len(own) > crowd {
-			own = slices.DeleteFunc(own, func(w wildcard) bool {
-				if !hasRun(t, w.order.rule(t)) {
-					return false
-				}
-				crowded = append(crowded, w)
-				return true
-			})
-			x.wildcards = x.wildcards[:start+len(own)]
-		}
-		h.wildcards = Span{uint32(start), uint32(len(x.wildcards))}
-		x.heads = append(x.heads, h)
 	}
-	x.runs.init(t, crowded)
-	return x
-}
-
-// literalRest returns what follows r's head, without a final $.
-func literalRest(t *Table, r *Rule) string {
-	return strings.TrimSuffix(t.Compiled(r)[r.head:], "$")
-}
-
-func needs(t *Table, r *Rule) (set byteSet) {
-	for _, c := range []byte(literalRest(t, r)) {
-		if c != '*' {
-			set |= bitOf[c]
-		}
-	}
-	return set
-}
-
-func (x *index) decide(t *Table, p *Path) *Rule {
-	lo, hi := 0, len(x.heads)
-	for lo < hi {
-		if mid := int(uint(lo+hi) >> 1); x.heads[mid].text <= string(p.text) {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	i := int32(lo - 1)
-	if i >= 0 {
-		shared := commonPrefix(x.heads[i].text, p.text)
-		for i >= 0 && len(x.heads[i].text) > shared {
-			i = x.heads[i].parent
-		}
-	}
-	if i < 0 {
-		return nil
-	}
-
-	q := search{table: t, path: p, best: x.heads[i].best}
-	for ; i >= 0; i = x.heads[i].parent {
-		if w := x.heads[i].wildcards; w.Start < w.End {
-			q.try(x.wildcards[w.Start:w.End])
-		}
-	}
-	if x.runs.rules != nil {
-		x.runs.search(&q)
-	}
-	if q.best == 0 {
-		return nil
-	}
-	return q.best.rule(t)
-}
-
-func commonPrefix(s string, b []byte) int {
-	n := 0
-	for n < len(s) && n < len(b) && s[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-// A search is the state of one query of an index.
-type search struct {
-	table *Table
-	path  *Path
-	has   byteSet // the path's bytes, once they are needed
-	best  order
-}
-
-// try looks for a better rule among candidates, which are sorted best first.
-func (q *search) try(candidates []wildcard) {
-	if q.has == 0 {
-		var has byteSet
-		for _, c := range q.path.text {
-			has |= bitOf[c]
-		}
-		q.has = has
-	}
-	for _, w := range candidates {
-		if w.order <= q.best {
-			return
-		}
-		if w.needs&^q.has == 0 && q.path.Matches(q.table, w.order.rule(q.table)) {
-			q.best = w.order
-		}
-	}
+	return best
 }

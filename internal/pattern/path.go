@@ -8,55 +8,73 @@ import (
 	"github.com/robots/robots/internal/dialect"
 )
 
-// MaxPath is the length of the longest path that may be matched. Escaped, it is
-// still shorter than the longest head that a Rule can record.
+// MaxPath is the length, before escaping, of the longest path that may be matched.
 const MaxPath = 16 << 10
 
-// A Path is a path and query made ready for matching, with the working memory
-// that matching needs. It is for one goroutine.
+// maxEscapedPath counts the slash that Path.Set may add.
+const maxEscapedPath = 3*MaxPath + 1
+
+// A Path is a path and query made ready for matching. It is for one goroutine.
 type Path struct {
+	plain string  // the text, if work is nil
+	has   byteSet // the bytes of the text
+	work  *work
+}
+
+// work is the memory that matching needs. An index often does without, if the
+// path needs no escaping.
+type work struct {
 	text     []byte
 	searches int       // patterns searched for so far
 	places   positions // filled on first use
+	scratch  []byte    // for a pattern that a scan compiles
 }
 
-var paths = sync.Pool{New: func() any { return &Path{text: make([]byte, 0, 256)} }}
+var works = sync.Pool{New: func() any { return &work{text: make([]byte, 0, 256)} }}
 
-// NewPath escapes path, less any fragment, and supplies a missing first slash.
-// Call Free when done with the result.
-func NewPath(path string, id dialect.ID) *Path {
-	p := RawPath("")
-	if !strings.HasPrefix(path, "/") {
-		p.text = append(p.text, '/')
+// Set escapes path, less any fragment, and supplies a missing first slash. Call
+// Free when done with p.
+func (p *Path) Set(path string, id dialect.ID) {
+	rooted := strings.HasPrefix(path, "/")
+	if p.has = bytesOf(path); rooted && p.has&needsEscaping == 0 {
+		p.plain = path
+		return
 	}
-	start := len(p.text)
-	p.text = append(p.text, path...)
-	if classify(p.text)&(classHigh|classUnsafe|classPercent|classHash) != 0 {
-		path, _, _ = strings.Cut(path, "#")
-		p.text = appendPath(p.text[:start], path, id.Traits().EscapesAsWritten)
+	w := p.working()
+	if !rooted {
+		w.text = append(w.text, '/')
 	}
-	return p
+	path, _, _ = strings.Cut(path, "#")
+	w.text = appendPath(w.text, path, id.Traits().EscapesAsWritten)
+	p.has = bytesOf(w.text)
 }
 
-// RawPath is NewPath for ASCII text that is to be matched just as it is.
-func RawPath(path string) *Path {
-	p := paths.Get().(*Path)
-	p.text = append(p.text[:0], path...)
-	p.searches, p.places.words = 0, 0
-	return p
+func (p *Path) working() *work {
+	if p.work == nil {
+		w := works.Get().(*work)
+		w.text, w.searches, w.places.words = append(w.text[:0], p.plain...), 0, 0
+		p.work = w
+	}
+	return p.work
 }
 
-// Free gives up p's memory for reuse.
-func (p *Path) Free() { paths.Put(p) }
+// Free gives up p's memory for reuse, unless a huge pattern has swollen it.
+func (p *Path) Free() {
+	if p.work != nil && cap(p.work.scratch) <= 2*maxEscapedPath {
+		works.Put(p.work)
+	}
+}
 
 // IsRobotsTxt reports whether the path is that of the robots.txt itself.
-func (p *Path) IsRobotsTxt() bool { return string(p.text) == "/robots.txt" }
+func (p *Path) IsRobotsTxt() bool {
+	const path = "/robots.txt"
+	return p.plain == path || p.work != nil && string(p.work.text) == path
+}
 
-// Matches reports whether rule r of table t matches p.
-func (p *Path) Matches(t *Table, r *Rule) bool {
-	n := int(r.head)
-	return r.Rank > 0 && n <= len(p.text) && string(p.text[:n]) == t.Head(r) &&
-		(r.flags&flagHeadOnly != 0 || p.matchesRest(t, r))
+// Matches reports whether pat matches p.
+func (p *Path) Matches(pat *Pattern) bool {
+	w := p.working()
+	return pat.Rank > 0 && bytes.HasPrefix(w.text, pat.Text[:pat.Head]) && (pat.headOnly() || w.matchesRest(pat, p.has))
 }
 
 // A search of a long path can be slow on crafted input, so after a number of
@@ -66,39 +84,46 @@ const (
 	manySearches = 64
 )
 
-// matchesRest reports whether r, whose head matches, matches as a whole.
+// matchesRest reports whether pat, whose head matches, matches as a whole.
 //
 // Nothing is tried twice. Of the places where a piece between wildcards occurs
 // the first is always best, since it leaves the most for the pieces after it.
-func (p *Path) matchesRest(t *Table, r *Rule) bool {
-	rest, anchored := strings.CutSuffix(t.Compiled(r)[r.head:], "$")
-	p.searches++
-	if r.flags&flagEither != 0 || p.searches > manySearches && len(p.text) > longPath {
-		return p.trace(rest, int(r.head), anchored)
+func (w *work) matchesRest(pat *Pattern, has byteSet) bool {
+	rest, anchored := pat.rest()
+	w.searches++
+	if pat.either || w.searches > manySearches && len(w.text) > longPath {
+		return bytesOf(rest)&^needsEscaping&^has == 0 && w.trace(rest, pat.Head, anchored)
 	}
 
-	text := p.text[r.head:]
+	text := w.text[pat.Head:]
 	if anchored {
-		star := strings.LastIndexByte(rest, '*')
+		star := bytes.LastIndexByte(rest, '*')
 		if star < 0 {
 			return len(text) == 0
 		}
-		end := len(text) - len(rest[star+1:])
-		if end < 0 || string(text[end:]) != rest[star+1:] {
+		var ok bool
+		if text, ok = bytes.CutSuffix(text, rest[star+1:]); !ok {
 			return false
 		}
-		text, rest = text[:end], rest[:star]
+		rest = rest[:star]
 	}
-	for rest != "" {
-		piece := rest[1:] // past the star
-		if i := strings.IndexByte(piece, '*'); i >= 0 {
-			piece = piece[:i]
-		}
-		i := bytes.Index(text, []byte(piece))
+	for len(rest) > 0 {
+		piece := firstPiece(rest[1:]) // past the star
+		i := bytes.Index(text, piece)
 		if i < 0 {
 			return false
 		}
 		text, rest = text[i+len(piece):], rest[1+len(piece):]
 	}
 	return true
+}
+
+// firstPiece returns pat up to its first wildcard.
+func firstPiece(pat []byte) []byte {
+	for i, c := range pat {
+		if c == '*' {
+			return pat[:i]
+		}
+	}
+	return pat
 }

@@ -48,7 +48,7 @@ func (ps *positions) fill(text []byte) {
 // follow returns the places where piece can end if it starts at place from or,
 // if floating, anywhere later. The first word of the result is that of from,
 // and the result is nil if there is no such place.
-func (ps *positions) follow(piece string, from int, floating bool) []uint64 {
+func (ps *positions) follow(piece []byte, from int, floating bool) []uint64 {
 	first := from / 64
 	reached := ps.set(reachedSet)[first:]
 	if floating {
@@ -86,33 +86,35 @@ func (ps *positions) follow(piece string, from int, floating bool) []uint64 {
 	return reached
 }
 
-// trace is matchesRest by way of p's positions: it matches rest from place at.
-func (p *Path) trace(rest string, at int, anchored bool) bool {
-	if p.places.words == 0 {
-		p.places.fill(p.text)
+// trace is matchesRest by way of the path's positions: it matches rest from place at.
+func (w *work) trace(rest []byte, at int, anchored bool) bool {
+	if w.places.words == 0 {
+		w.places.fill(w.text)
 	}
 	for floating, more := false, true; more; floating = true {
-		var piece string
-		piece, rest, more = strings.Cut(rest, "*")
+		piece := firstPiece(rest)
+		if more = len(piece) < len(rest); more {
+			rest = rest[len(piece)+1:]
+		}
 		last := anchored && !more
 		switch {
-		case piece == "" && !last:
+		case len(piece) == 0 && !last:
 		case len(piece) == 1 && piece[0] < Either && floating && !last:
-			i := bytes.IndexByte(p.text[at:], piece[0])
+			i := bytes.IndexByte(w.text[at:], piece[0])
 			if i < 0 {
 				return false
 			}
 			at += i + 1
 		default:
-			ends := p.places.follow(piece, at, floating)
+			ends := w.places.follow(piece, at, floating)
 			if ends == nil {
 				return false
 			}
 			if last {
-				return ends[len(ends)-1]>>(len(p.text)%64)&1 != 0
+				return ends[len(ends)-1]>>(len(w.text)%64)&1 != 0
 			}
-			w := slices.IndexFunc(ends, func(word uint64) bool { return word != 0 })
-			at = (at/64+w)*64 + bits.TrailingZeros64(ends[w])
+			i := slices.IndexFunc(ends, func(word uint64) bool { return word != 0 })
+			at = (at/64+i)*64 + bits.TrailingZeros64(ends[i])
 		}
 	}
 	return true

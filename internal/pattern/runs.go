@@ -24,12 +24,12 @@ type run uint32
 
 const runLen = 4
 
-// runsOf yields the literal runs that follow r's head.
-func runsOf(t *Table, r *Rule) iter.Seq[run] {
+// runsOf yields the literal runs in a pattern's rest.
+func runsOf(rest []byte) iter.Seq[run] {
 	return func(yield func(run) bool) {
 		var current run
 		n := 0
-		for _, c := range []byte(literalRest(t, r)) {
+		for _, c := range rest {
 			current = current<<8 | run(c)
 			if n++; c == '*' || c >= Either {
 				n = 0
@@ -41,8 +41,8 @@ func runsOf(t *Table, r *Rule) iter.Seq[run] {
 	}
 }
 
-func hasRun(t *Table, r *Rule) bool {
-	for range runsOf(t, r) {
+func hasRun(rest []byte) bool {
+	for range runsOf(rest) {
 		return true
 	}
 	return false
@@ -50,11 +50,14 @@ func hasRun(t *Table, r *Rule) bool {
 
 func (x *runIndex) bit(r run) uint32 { return uint32(r) * 0x9e3779b1 >> x.shift }
 
-// init files rules, each of which must have a run.
-func (x *runIndex) init(t *Table, rules []wildcard) {
-	if len(rules) == 0 {
-		return
+// newRunIndex files rules of owner, each of which must have a run.
+func newRunIndex(owner *index, rules []wildcard) *runIndex {
+	runs := func(w *wildcard) iter.Seq[run] {
+		pat := owner.pattern(w)
+		rest, _ := pat.rest()
+		return runsOf(rest)
 	}
+	x := new(runIndex)
 	size := min(bits.Len(uint(len(rules)))+5, 30) // at most one bit in 32 is set
 	x.shift = uint8(32 - size)
 	x.filter = make([]uint64, 1<<size/64)
@@ -63,25 +66,25 @@ func (x *runIndex) init(t *Table, rules []wildcard) {
 	// length. A collision only makes a run seem more common than it is.
 	counts := make([]uint32, 1<<size/4)
 	for _, w := range rules {
-		for r := range runsOf(t, w.order.rule(t)) {
+		for r := range runs(&w) {
 			counts[x.bit(r)/4]++
 		}
 	}
-	type entry struct {
+	type filed struct {
 		run run
 		wildcard
 	}
-	entries := make([]entry, len(rules))
+	entries := make([]filed, len(rules))
 	for i, w := range rules {
 		fewest := ^uint32(0)
-		for r := range runsOf(t, w.order.rule(t)) {
+		for r := range runs(&w) {
 			if n := counts[x.bit(r)/4]; n < fewest {
-				fewest, entries[i] = n, entry{r, w}
+				fewest, entries[i] = n, filed{r, w}
 			}
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.run, b.run), cmp.Compare(b.order, a.order))
+	slices.SortFunc(entries, func(a, b filed) int {
+		return cmp.Or(cmp.Compare(a.run, b.run), cmp.Compare(b.match, a.match))
 	})
 
 	x.rules = make([]wildcard, len(entries))
@@ -95,10 +98,12 @@ func (x *runIndex) init(t *Table, rules []wildcard) {
 		x.byRun[e.run] = Span{uint32(start), uint32(i + 1)}
 		x.filter[x.bit(e.run)/64] |= 1 << (x.bit(e.run) % 64)
 	}
+	return x
 }
 
-func (x *runIndex) search(q *search) {
-	text := q.path.text
+// search is owner.try over the rules whose run is in p.
+func (x *runIndex) search(owner *index, p *Path, best Match) Match {
+	text := p.working().text
 	for i := 0; i+runLen <= len(text); i++ {
 		r := run(binary.BigEndian.Uint32(text[i:]))
 		if bit := x.bit(r); x.filter[bit/64]>>(bit%64)&1 == 0 {
@@ -106,7 +111,8 @@ func (x *runIndex) search(q *search) {
 		}
 		// A run that the path repeats is tried only where it first occurs.
 		if s, ok := x.byRun[r]; ok && bytes.Index(text, text[i:i+runLen]) == i {
-			q.try(x.rules[s.Start:s.End])
+			best = owner.try(x.rules[s.Start:s.End], p, best)
 		}
 	}
+	return best
 }

@@ -5,12 +5,11 @@ import (
 	"sync/atomic"
 )
 
-// Most files are small and are asked only a few times, so a Set starts as a
-// plain scan and builds its index once that looks likely to pay.
+// Most files are asked only a few times, so a Set starts as a plain scan and
+// builds its index once that looks likely to pay.
 const (
-	maxUnindexed  = 8  // rules that a scan handles as fast as an index
-	indexAfter    = 32 // queries
-	indexesPerRow = 4  // indexes that may, on average, hold any one rule of a table
+	indexAfter     = 32 // queries
+	indexesPerRule = 4  // indexes that may, on average, hold any one rule of a table
 )
 
 // A Set is the rules of a table that bind one crawler. It is safe for
@@ -34,15 +33,12 @@ func (s *Set) Init(t *Table, spans []Span) {
 // Table returns the table of s's rules.
 func (s *Set) Table() *Table { return s.table }
 
-// Len returns the number of rules in s.
-func (s *Set) Len() int { return int(s.size) }
-
 // All yields the rules of s in order, each with its place in the table.
-func (s *Set) All() iter.Seq2[uint32, *Rule] {
-	return func(yield func(uint32, *Rule) bool) {
+func (s *Set) All() iter.Seq2[uint32, Rule] {
+	return func(yield func(uint32, Rule) bool) {
 		for _, span := range s.spans {
 			for i := span.Start; i < span.End; i++ {
-				if !yield(i, &s.table.Rules[i]) {
+				if !yield(i, s.table.Rules[i]) {
 					return
 				}
 			}
@@ -50,46 +46,79 @@ func (s *Set) All() iter.Seq2[uint32, *Rule] {
 	}
 }
 
-// Decide returns the rule that decides p: the first of the matching rules of
-// the highest rank. It returns nil if none matches.
-func (s *Set) Decide(p *Path) *Rule {
+// A Match stands for a rule that matches: its rank, then its place in the table
+// to break ties, then its verdict. The greater of two decides, and 0 is no rule.
+type Match uint64
+
+func matchOf(p *Pattern, place uint32) Match {
+	m := Match(p.Rank)<<32 | Match(^place<<1)
+	if !p.Permits {
+		m |= 1
+	}
+	return m
+}
+
+// Allows reports whether a path that m decides is allowed, as it is if m is 0.
+func (m Match) Allows() bool { return m&1 == 0 }
+
+// Rule returns the rule of t that m, which is not 0, stands for.
+func (m Match) Rule(t *Table) Rule { return t.Rules[^uint32(m)>>1] }
+
+// Decide returns the first of the highest-ranking rules that match p.
+func (s *Set) Decide(p *Path) Match {
 	if x := s.index.Load(); x != nil {
-		return x.decide(s.table, p)
+		return x.decide(p)
 	}
 	// Exactly one caller sees the count arrive, and the others go on scanning.
-	if s.size > maxUnindexed && s.queries.Load() < indexAfter && s.queries.Add(1) == indexAfter {
-		// Crawlers can share groups in any combination. Without a budget, a
-		// crafted file could have each of its agents index all of its rules.
-		if s.table.indexed.Add(int64(s.size)) <= indexesPerRow*int64(len(s.table.Rules)) {
-			s.index.Store(newIndex(s))
-		}
+	if s.size > 0 && s.queries.Load() < indexAfter && s.queries.Add(1) == indexAfter && s.table.reserve(s.size) {
+		s.index.Store(newIndex(s))
 	}
 	return s.scan(p)
 }
 
-func (s *Set) scan(p *Path) (best *Rule) {
-	var top uint32
+// reserve reports whether there is room for an index of n rules. Crawlers can
+// share groups in any combination, so without a budget a crafted file could have
+// each of its agents index all of its rules.
+func (t *Table) reserve(n int32) bool {
+	const allowance = 1024 // small files need no budget
+	if int(t.indexed.Add(n)) <= indexesPerRule*len(t.Rules)+allowance {
+		return true
+	}
+	t.indexed.Add(-n)
+	return false
+}
+
+func (s *Set) scan(p *Path) (best Match) {
+	w := p.working()
 	for _, span := range s.spans {
-		rules := s.table.Rules[span.Start:span.End]
-		for i := range rules {
-			r := &rules[i]
-			// The head's last byte alone turns most rules away, without a call.
-			n := uint32(r.head)
-			if r.Rank <= top || int(n) > len(p.text) || n > 0 && p.text[n-1] != s.table.Text[r.text.Start+n-1] {
+		for i, r := range s.table.Rules[span.Start:span.End] {
+			if cannotMatch(s.table.Written(r), w.text, p.has) && !r.Implied() {
 				continue
 			}
-			if p.Matches(s.table, r) {
-				best, top = r, r.Rank
+			pat := s.table.Compile(w.scratch, r)
+			w.scratch = pat.Text
+			if m := matchOf(&pat, span.Start+uint32(i)); m > best && p.Matches(&pat) {
+				best = m
 			}
 		}
 	}
 	return best
 }
 
-// Set returns the set of all the rules that b holds, in a table of its own.
-func (b *Builder) Set() *Set {
-	t, s := new(Table), new(Set)
-	b.Build(t)
-	s.Init(t, []Span{{0, b.Len()}})
-	return s
+// cannotMatch dismisses most patterns without compiling them: those that depart
+// from the path before any byte with a meaning, and those that go on to a byte
+// that the path lacks. It stops at the first byte that compiling could change.
+func cannotMatch(written string, path []byte, has byteSet) bool {
+	i := 0
+	for ; i < len(written) && classes[written[i]] == 0; i++ {
+		if i == len(path) || written[i] != path[i] {
+			return true
+		}
+	}
+	for ; i < len(written) && classes[written[i]]&^(classStar|classQuery) == 0 && written[i] != ':'; i++ {
+		if bitOf[written[i]]&^has != 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -34,8 +34,9 @@ type Scanner struct {
 	Line // the current line, valid until the next call of Scan
 
 	traits   *dialect.Traits
-	keepCut  bool      // the limit is the dialect's own, which splits a line
-	r        io.Reader // nil once the input has ended
+	bom      transform.Transformer // kept for reuse
+	keepCut  bool                  // the limit is the dialect's own, which splits a line
+	r        io.Reader             // nil once the input has ended
 	err      error
 	overflow bool
 
@@ -68,7 +69,7 @@ func (s *Scanner) ResetReader(r io.Reader, id dialect.ID, maxSize int) {
 // reset clears s and returns the limit that binds: maxSize or the dialect's.
 func (s *Scanner) reset(id dialect.ID, maxSize int) int {
 	t := id.Traits()
-	*s = Scanner{traits: t, buf: s.buf[:0]}
+	*s = Scanner{traits: t, buf: s.buf[:0], bom: s.bom}
 	if (t.CutsLargeFile || t.VoidsLargeFile) && maxSize >= dialect.EngineLimit {
 		s.keepCut = t.CutsLargeFile
 		return dialect.EngineLimit
@@ -80,7 +81,10 @@ func (s *Scanner) decoder() transform.Transformer {
 	if s.traits.NoUTF16 {
 		return transform.Nop
 	}
-	return unicode.BOMOverride(transform.Nop)
+	if s.bom == nil {
+		s.bom = unicode.BOMOverride(transform.Nop)
+	}
+	return s.bom
 }
 
 // Err returns the reader's error, if one ended the scan.

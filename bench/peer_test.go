@@ -1,0 +1,178 @@
+package bench
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"github.com/temoto/robotstxt"
+
+	"github.com/robots/robots"
+)
+
+// A contender is one side of a comparison. Each call of pass does the whole work once.
+type contender struct {
+	name string
+	pass func()
+}
+
+// compare runs the contenders in turn, over work of so many units, and reports
+// how many times faster than the first each of the others is.
+func compare(b *testing.B, units int, unit string, contenders ...contender) {
+	b.Helper()
+	var base float64
+	for i, c := range contenders {
+		b.Run(c.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				c.pass()
+			}
+			ns := float64(b.Elapsed().Nanoseconds()) / float64(b.N*units)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(ns, "ns/"+unit)
+			if i == 0 {
+				base = ns
+			} else if base > 0 {
+				b.ReportMetric(base/ns, "times-faster")
+			}
+		})
+	}
+}
+
+func firstAnswer(s site) *robots.File {
+	f, _ := robots.Parse(s.src)
+	f.Allowed(agent, s.paths[0])
+	return f
+}
+
+func peerFirstAnswer(s site) *robotstxt.RobotsData {
+	f, _ := robotstxt.FromBytes(s.src)
+	f.TestAgent(s.paths[0], agent)
+	return f
+}
+
+var lastLine string
+
+func BenchmarkFirstAnswer(b *testing.B) {
+	all := sites(b)
+	compare(b, len(all), "file",
+		contender{"temoto", func() {
+			for _, s := range all {
+				peerFirstAnswer(s)
+			}
+		}},
+		contender{"robots", func() {
+			for _, s := range all {
+				firstAnswer(s)
+			}
+		}},
+		// The floor for any parser that keeps its input: a copy, split into lines.
+		contender{"copy-and-split", func() {
+			for _, s := range all {
+				for line := range strings.Lines(string(s.src)) {
+					lastLine = line
+				}
+			}
+		}})
+}
+
+func BenchmarkWarm(b *testing.B)      { benchmarkWarm(b, sites(b)) }
+func BenchmarkLargeFile(b *testing.B) { benchmarkWarm(b, []site{largeSite()}) }
+
+// benchmarkWarm asks each file all its paths. The peer too has its group found beforehand.
+func benchmarkWarm(b *testing.B, all []site) {
+	b.Helper()
+	type warm struct {
+		group       *robotstxt.Group
+		file        *robots.File
+		rules       *robots.Rules
+		paths, urls []string
+	}
+	files, queries := make([]warm, len(all)), 0
+	for i, s := range all {
+		files[i].group = peerFirstAnswer(s).FindGroup(agent)
+	}
+	for i, s := range all {
+		w := &files[i]
+		w.file, w.paths = firstAnswer(s), s.paths
+		w.rules = w.file.For(agent)
+		for range 100 {
+			w.rules.Allowed("/")
+		}
+		queries += len(s.paths)
+	}
+	for i, s := range all {
+		const site = "https://www.example.com"
+		files[i].urls = strings.Split(site+strings.Join(s.paths, "\n"+site), "\n")
+	}
+	each := func(ask func(w *warm, i int) bool) func() {
+		return func() {
+			for f := range files {
+				for i := range files[f].paths {
+					ask(&files[f], i)
+				}
+			}
+		}
+	}
+	compare(b, queries, "query",
+		contender{"temoto", each(func(w *warm, i int) bool { return w.group.Test(w.paths[i]) })},
+		contender{"Rules.Allowed", each(func(w *warm, i int) bool { return w.rules.Allowed(w.paths[i]) })},
+		contender{"File.Allowed", each(func(w *warm, i int) bool { return w.file.Allowed(agent, w.paths[i]) })},
+		contender{"File.Allowed-URL", each(func(w *warm, i int) bool { return w.file.Allowed(agent, w.urls[i]) })})
+}
+
+// liveHeap collects twice, since pools are emptied only by the second.
+func liveHeap() float64 {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return float64(m.HeapAlloc)
+}
+
+// heapPerFile returns the mean of the bytes that the results of parse keep alive.
+func heapPerFile[F *robots.File | *robotstxt.RobotsData](all []site, parse func(site) F) float64 {
+	files := make([]F, len(all))
+	before := liveHeap()
+	for i, s := range all {
+		files[i] = parse(s)
+	}
+	after := liveHeap()
+	runtime.KeepAlive(files)
+	runtime.KeepAlive(all)
+	return (after - before) / float64(len(all))
+}
+
+func BenchmarkHeap(b *testing.B) {
+	all := sites(b)
+	var peer, own float64
+	for b.Loop() {
+		peer, own = heapPerFile(all, peerFirstAnswer), heapPerFile(all, firstAnswer)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(peer, "temoto-B/file")
+	b.ReportMetric(own, "robots-B/file")
+	b.ReportMetric(peer/own, "times-smaller")
+}
+
+// BenchmarkShared shows one File under all the goroutines of -cpu.
+func BenchmarkShared(b *testing.B) {
+	s := largeSite()
+	f := firstAnswer(s)
+	b.RunParallel(func(pb *testing.PB) {
+		for i := 0; pb.Next(); i++ {
+			f.Allowed(agent, s.paths[i%len(s.paths)])
+		}
+	})
+}
+
+// Both sides must be doing the same job for the ratio to mean anything.
+func TestLargeSiteVerdictsAgree(t *testing.T) {
+	s := largeSite()
+	own, peer := firstAnswer(s), peerFirstAnswer(s)
+	for i, path := range s.paths {
+		require.Equal(t, i%2 == 1, own.Allowed(agent, path), path)
+		require.Equal(t, i%2 == 1, peer.TestAgent(path, agent), path)
+	}
+}
