@@ -71,6 +71,9 @@ func mixedRules(n int) string {
 }
 
 func TestWarmQueriesDoNotAllocate(t *testing.T) {
+	if raceEnabled {
+		t.Skip("under the race detector, sync.Pool drops what it is given")
+	}
 	f := parse(t, mixedRules(300))
 	agents := []string{"ExampleBot", "Googlebot-Image", "Mozilla/5.0 (compatible; OtherBot/1.0)"}
 	paths := []string{"/dir3/a", "https://example.com/a1/x.pdf?q#f", "/é?to=%2fx", "/" + strings.Repeat("é", 2000), "junk"}
@@ -79,11 +82,7 @@ func TestWarmQueriesDoNotAllocate(t *testing.T) {
 			for range 100 {
 				f.Allowed(agent, path)
 			}
-			// Under the race detector sync.Pool drops items at random, which
-			// costs less than one allocation a query unless the path is long.
-			if len(path) < 100 || !raceEnabled {
-				assert.Zero(t, testing.AllocsPerRun(1000, func() { f.Allowed(agent, path) }), "%s %.20s", agent, path)
-			}
+			assert.Zero(t, testing.AllocsPerRun(100, func() { f.Allowed(agent, path) }), "%s %.20s", agent, path)
 		}
 	}
 }

@@ -71,22 +71,20 @@ func BenchmarkHostileParse(b *testing.B) {
 func BenchmarkHostileQuery(b *testing.B) {
 	as := func(n int) string { return strings.Repeat("a", n) }
 	tail := func(i int) string { return strconv.FormatInt(int64(i), 36) }
-	const alphabet = "0123456789cdefghijklmnopqrstuvwxyz" // so that no rule can be dismissed for a missing byte
-	shapes := []struct {
-		name string
-		rule func(i int) string
-		path string
-	}{
-		{"stars", func(int) string { return "/*a*a*a*a*b" }, "/" + as(2047)},
-		{"many-stars", func(int) string { return "/" + strings.Repeat("*a", 1000) + "*b*b" }, "/" + as(2046) + "b"},
-		{"many-pairs", func(int) string { return "/" + strings.Repeat("*aa", 100) + "*b*b" }, "/" + as(2046) + "b"},
-		{"late-match", func(i int) string { return "/*aab*b" + tail(i) }, "/" + alphabet + as(2010) + "aab"},
-		{"near-miss", func(int) string { return "/*" + as(60) + "ba" }, "/ba" + as(2044) + "b"},
-		{"periodic", func(int) string { return "/*" + strings.Repeat("ab", 300) + "b" }, "/abb" + strings.Repeat(strings.Repeat("ab", 299)+"c", 3)},
-		{"two-spellings", func(int) string { return "/?*" + strings.Repeat("/", 200) + "b" }, "/?b" + strings.Repeat("/%2F", 511)},
+	// Every path ends in these, so that no rule can be dismissed for a missing byte.
+	const alphabet = "0123456789cdefghijklmnopqrstuvwxyz"
+	shapes := []struct{ name, rule, path string }{
+		{"stars", "/*a*a*a*a*b", "/" + as(2013)},
+		{"many-stars", "/" + strings.Repeat("*a", 1000) + "*b*b", "/" + as(2012) + "b"},
+		{"many-pairs", "/" + strings.Repeat("*aa", 100) + "*b*b", "/" + as(2012) + "b"},
+		{"late-match", "/*aab*b", "/" + as(2012) + "b"},
+		{"near-miss", "/*" + as(60) + "ba", "/ba" + as(2010) + "b"},
+		{"periodic", "/*" + strings.Repeat("ab", 300) + "b", "/abb" + strings.Repeat(strings.Repeat("ab", 250)+"c", 4)},
+		{"two-spellings", "/?*" + strings.Repeat("/", 200) + "b", "/?b" + strings.Repeat("/%2F", 502)},
 	}
 	for _, shape := range shapes {
-		src := repeat([]byte("User-agent: *\n"), 500<<10, func(i int) string { return "Allow:" + shape.rule(i) })
+		shape.path += alphabet
+		src := repeat([]byte("User-agent: *\n"), 500<<10, func(i int) string { return "Allow:" + shape.rule + "*" + tail(i) })
 		b.Run(shape.name+"/cold", func(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()

@@ -47,7 +47,7 @@ func Compile(buf []byte, written string, allow bool, id dialect.ID) Pattern {
 	if classify(written)&^classStar == 0 {
 		p.Text = append(p.Text, written...)
 	} else {
-		p.Text, length, p.either = appendPattern(p.Text, written, t.EscapesAsWritten)
+		p.Text, length, p.either = appendPattern(slices.Grow(p.Text, 3*len(written)), written, t.EscapesAsWritten)
 	}
 
 	body := bytes.TrimSuffix(p.Text, []byte("$"))

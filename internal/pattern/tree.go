@@ -1,6 +1,9 @@
 package pattern
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // A tree is a radix tree of heads, packed into one slice with each node before
 // its children. With many files in memory a query spends most of its time waiting
@@ -45,14 +48,11 @@ func walk[S string | []byte](t tree, path S) (reached node) {
 			return reached
 		}
 		reached = node{Match(binary.LittleEndian.Uint64(header)), binary.LittleEndian.Uint32(header[8:])}
-		if size == len(path) {
+		if children == 0 || size == len(path) {
 			return reached
 		}
-		leads, i := b[size:size+children], 0
-		for i < len(leads) && leads[i] != path[size] {
-			i++
-		}
-		if i == len(leads) {
+		i := bytes.IndexByte(b[size:size+children], path[size])
+		if i < 0 {
 			return reached
 		}
 		b, path = t[binary.LittleEndian.Uint32(b[size+children+4*i:]):], path[size+1:]

@@ -53,16 +53,20 @@ func (l *Line) split(end int, t *dialect.Traits) {
 	text := l.Text[:end]
 	// Nine lines in ten start in one of these ways, each a comparison or two of
 	// machine words.
+	var kind Kind
+	var colon int
 	switch {
-	case hasPrefix(text, "Disallow:"):
-		l.set(Disallow, 0, len("Disallow"), len("Disallow:"), end)
-	case hasPrefix(text, "Allow:"):
-		l.set(Allow, 0, len("Allow"), len("Allow:"), end)
-	case hasPrefix(text, "User-agent:"):
-		l.set(UserAgent, 0, len("User-agent"), len("User-agent:"), end)
+	case len(text) > 8 && string(text[:9]) == "Disallow:":
+		kind, colon = Disallow, 8
+	case len(text) > 5 && string(text[:6]) == "Allow:":
+		kind, colon = Allow, 5
+	case len(text) > 10 && string(text[:11]) == "User-agent:":
+		kind, colon = UserAgent, 10
 	default:
 		l.splitAny(end, t)
+		return
 	}
+	l.set(kind, 0, colon, colon+1, end)
 }
 
 func (l *Line) splitAny(end int, t *dialect.Traits) {
@@ -122,8 +126,4 @@ func (l *Line) trim(start, end int) (int, int) {
 		end--
 	}
 	return start, end
-}
-
-func hasPrefix(b []byte, prefix string) bool {
-	return len(b) >= len(prefix) && string(b[:len(prefix)]) == prefix
 }
