@@ -11,35 +11,6 @@ import (
 	"github.com/robots/robots"
 )
 
-// A contender is one side of a comparison. Each call of pass does the whole work once.
-type contender struct {
-	name string
-	pass func()
-}
-
-// compare runs the contenders in turn, over work of so many units, and reports
-// how many times faster than the first each of the others is.
-func compare(b *testing.B, units int, unit string, contenders ...contender) {
-	b.Helper()
-	var base float64
-	for i, c := range contenders {
-		b.Run(c.name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				c.pass()
-			}
-			ns := float64(b.Elapsed().Nanoseconds()) / float64(b.N*units)
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(ns, "ns/"+unit)
-			if i == 0 {
-				base = ns
-			} else if base > 0 {
-				b.ReportMetric(base/ns, "times-faster")
-			}
-		})
-	}
-}
-
 func firstAnswer(s site) *robots.File {
 	f, _ := robots.Parse(s.src)
 	f.Allowed(agent, s.paths[0])

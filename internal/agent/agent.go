@@ -124,7 +124,7 @@ func behindBrowser(header string) string {
 		case !isNameWord(word) || isBrowserWord(name):
 		case compatible:
 			return leadingName(header[i:])
-		case ascii.ContainsFold(name, "bot") || ascii.ContainsFold(name, "spider") || ascii.ContainsFold(name, "crawl"):
+		case SoundsLikeCrawler(name):
 			score = 3
 		case versioned:
 			score = 2

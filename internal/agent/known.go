@@ -92,3 +92,9 @@ func Lookup(name string) *Crawler {
 	}
 	return &other
 }
+
+// SoundsLikeCrawler reports whether name is plainly that of a crawler.
+func SoundsLikeCrawler(name string) bool {
+	return Lookup(name) != &other || ascii.EqualFold(name, "slurp") ||
+		ascii.ContainsFold(name, "bot") || ascii.ContainsFold(name, "spider") || ascii.ContainsFold(name, "crawl")
+}

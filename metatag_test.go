@@ -1,0 +1,149 @@
+package robots_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/net/html"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/robots/robots"
+)
+
+const noindexTag = `<meta name="robots" content="noindex">`
+
+// places holds pages in which @ stands for a tag, and where that tag counts.
+var places = map[string]string{
+	"<!doctype html>\n<html>\n<head>\n<title>a</title><link><style>b</style>\n@": "head",
+	"<head></head>\n@<body>":                           "head",
+	"<head><noscript>@</noscript>":                     "head",
+	"<template><p>text</template>@":                    "head",
+	"<head>text@":                                      "body",
+	"<title></title>text@":                             "body",
+	"<head><my-element>@":                              "body",
+	"<head><noscript><img></noscript>@":                "body",
+	"<body><NOSCRIPT>@</noscript>":                     "body",
+	"<svg><title/></svg>@":                             "body",
+	"<svg><style/><script/><path/></svg>@":             "body",
+	"<svg><title>a</svg>@":                             "body",
+	"<svg><foreignObject>@":                            "body",
+	"<svg><template></svg>@":                           "body",
+	"</template>@":                                     "head",
+	"<template>@</template>":                           "",
+	"<p><template><template></template>@":              "",
+	"<svg/><title>@</title>":                           "",
+	"<svg><svg></svg></svg><script>@</script>":         "",
+	"<svg><p><script>@</script>":                       "",
+	"<div><svg></div><script>@</script>":               "",
+	"<svg><foreignObject><script>@</script>":           "",
+	"<svg><script><![CDATA[ a > b @ ]]></script>":      "",
+	"<iframe>@</iframe><xmp>@</xmp><plaintext>@":       "",
+	`<a title='@'><metadata name=robots content=none>`: "",
+}
+
+func TestWhereTagsCount(t *testing.T) {
+	for page, want := range places {
+		got := ""
+		for _, d := range readTags(t, strings.ReplaceAll(page, "@", noindexTag)).All() {
+			got += d.Source.String()
+		}
+		assert.Equal(t, want, got, page)
+		assert.Equal(t, want, placeByTreeBuilder(t, strings.ReplaceAll(page, "@", noindexTag)), "x/net/html on %s", page)
+	}
+}
+
+func placeByTreeBuilder(t *testing.T, page string) string {
+	t.Helper()
+	doc, err := html.ParseWithOptions(strings.NewReader(page), html.ParseOptionEnableScripting(false))
+	require.NoError(t, err)
+	for n := range doc.Descendants() {
+		if n.Type != html.ElementNode || n.Data != "meta" {
+			continue
+		}
+		for a := range n.Ancestors() {
+			switch a.Data {
+			case "template":
+				return ""
+			case "head", "body":
+				return a.Data
+			}
+		}
+	}
+	return ""
+}
+
+func TestWhichTagsAreForRobots(t *testing.T) {
+	tests := []struct {
+		name, content string
+		want          int
+	}{
+		{" Robots ", "sparkle", 1},
+		{"teoma", "sparkle, noindex", 2},
+		{"csrf-token", "abc def", 0},
+		{"keywords", "index, archive", 0},
+		{"twitter:title", "none", 0},
+		{"", "noindex", 0},
+	}
+	for _, tt := range tests {
+		assert.Len(t, robots.ParseMetaTag(tt.name, tt.content).All(), tt.want, tt.name)
+	}
+	tags := robots.ParseMetaTag("robots", "note: hello, noai, otherbot: noindex")
+	assert.Equal(t, "noai", tags.For("bot").String())
+	assert.Equal(t, "noindex, noai", tags.For("otherbot").String())
+}
+
+func TestPageEncodings(t *testing.T) {
+	pages := []string{"\uFEFF" + noindexTag, "<title>\xff\xfe\x00</title>" + noindexTag}
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		page, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(noindexTag)
+		require.NoError(t, err)
+		pages = append(pages, page)
+	}
+	for _, page := range pages {
+		assert.Equal(t, []robots.Directive{{Name: "noindex", Source: robots.InHead}}, readTags(t, page).All(), "%q", page)
+	}
+}
+
+func TestPageErrors(t *testing.T) {
+	r := &endless{c: ' '}
+	tags, err := robots.ReadMetaTags(io.MultiReader(strings.NewReader(noindexTag), r))
+	require.ErrorIs(t, err, robots.ErrTooLarge)
+	assert.True(t, tags.For("bot").NoIndex)
+	assert.Equal(t, 32<<20+1, len(noindexTag)+r.n)
+
+	reset := errors.New("reset")
+	tags, err = robots.ReadMetaTags(io.MultiReader(strings.NewReader(noindexTag+"<meta name=robots content=none"), iotest.ErrReader(reset)))
+	require.ErrorIs(t, err, reset)
+	assert.Equal(t, "noindex", tags.For("bot").String())
+}
+
+func TestJunkDoesNotPileUp(t *testing.T) {
+	var page strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&page, `<meta name=robots content="nofollow, junk%d"><meta name=item%[1]d content=text>`, i)
+	}
+	tags := readTags(t, page.String()+noindexTag)
+	assert.Len(t, tags.All(), 1002)
+	assert.Equal(t, "noindex, nofollow", tags.For("bot").String())
+}
+
+func FuzzReadMetaTags(f *testing.F) {
+	for _, c := range pageCases(f) {
+		f.Add(c.HTML[:min(len(c.HTML), 300)])
+	}
+	for page := range places {
+		f.Add(strings.ReplaceAll(page, "@", noindexTag))
+	}
+	f.Fuzz(func(t *testing.T, page string) {
+		piecemeal, err := robots.ReadMetaTags(iotest.OneByteReader(strings.NewReader(page)))
+		require.NoError(t, err)
+		require.Equal(t, readTags(t, page), piecemeal)
+		require.True(t, readTags(t, noindexTag+page).For("bot").NoIndex)
+	})
+}
