@@ -74,8 +74,7 @@ func benchmarkWarm(b *testing.B, all []site) {
 		queries += len(s.paths)
 	}
 	for i, s := range all {
-		const site = "https://www.example.com"
-		files[i].urls = strings.Split(site+strings.Join(s.paths, "\n"+site), "\n")
+		files[i].urls = urlsOn("https://www.example.com", s.paths)
 	}
 	each := func(ask func(w *warm, i int) bool) func() {
 		return func() {

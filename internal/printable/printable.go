@@ -1,0 +1,40 @@
+// Package printable makes text from a site safe to show.
+package printable
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// String returns s with a Go escape in place of each invalid byte and of each
+// character that moves the cursor, commands a terminal or cannot be seen.
+func String(s string) string {
+	var b strings.Builder
+	for len(s) > 0 {
+		r, n := utf8.DecodeRuneInString(s)
+		switch {
+		case r == utf8.RuneError && n == 1, r < utf8.RuneSelf && !unicode.IsPrint(r):
+			fmt.Fprintf(&b, `\x%02x`, s[0])
+		case unicode.IsPrint(r):
+			b.WriteString(s[:n])
+		case r > 0xffff:
+			fmt.Fprintf(&b, `\U%08x`, r)
+		default:
+			fmt.Fprintf(&b, `\u%04x`, r)
+		}
+		s = s[n:]
+	}
+	return b.String()
+}
+
+// Short is String for the first n characters of s, with "..." if there are more.
+func Short(s string, n int) string {
+	for i := range s {
+		if n--; n < 0 {
+			return String(s[:i]) + "..."
+		}
+	}
+	return String(s)
+}
