@@ -53,7 +53,7 @@ type cleaner struct {
 
 func newCleaner(f *File) *cleaner {
 	c := &cleaner{byName: make(map[string][]uint32)}
-	for value := range f.values(f.records, syntax.CleanParam) {
+	for value := range f.values(syntax.CleanParam) {
 		names, prefix := record.CleanParam(value)
 		for name := range names {
 			if name != "" {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-	"sync/atomic"
 
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/origin"
@@ -16,10 +15,9 @@ import (
 type Rules struct {
 	file    *File
 	set     *pattern.Set
-	dialect dialect.ID   // the file's, which a query need then not touch
-	agent   string       // the name that chose the groups, as the file spells it
-	lines   []int32      // the file's agents that bear that name
-	delay   atomic.Int64 // see CrawlDelay
+	dialect dialect.ID // the file's, which a query need then not touch
+	agent   string     // the name that chose the groups, as the file spells it
+	lines   []int32    // the file's agents that bear that name
 }
 
 // A Rule is an Allow or Disallow line.

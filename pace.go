@@ -7,28 +7,72 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
+// A pace is what the records of one run of User-agent lines say about timing.
+type pace struct {
+	delay    time.Duration
+	hasDelay bool
+	rates    []Rate
+	visits   []Window
+}
+
+// readPaces returns the pace of each run that has one.
+func readPaces(f *File) map[int32]pace {
+	paces := make(map[int32]pace)
+	for _, r := range f.records {
+		p, value := paces[r.run], f.table.Slice(r.value)
+		switch r.kind {
+		case syntax.CrawlDelay:
+			if d, ok := record.Delay(value); ok {
+				p.delay, p.hasDelay = max(p.delay, d), true
+			}
+		case syntax.RequestRate:
+			if rate, ok := record.RequestRate(value); ok {
+				p.rates = append(p.rates, Rate{rate.Requests, rate.Per, Window(rate.Window)})
+			}
+		case syntax.VisitTime:
+			if w, ok := record.VisitTime(value); ok {
+				p.visits = append(p.visits, Window(w))
+			}
+		default:
+			continue
+		}
+		paces[r.run] = p
+	}
+	return paces
+}
+
+// paces yields the pace of each run that names r's crawler.
+func (r *Rules) paces(yield func(pace) bool) {
+	f := r.file
+	all := f.paces.Load()
+	if all == nil {
+		all = new(readPaces(f))
+		f.paces.Store(all)
+	}
+	if len(*all) == 0 {
+		return
+	}
+	done := int32(-1)
+	for _, i := range r.lines {
+		if run := f.agents[i].run; run != done {
+			if done = run; !yield((*all)[run]) {
+				return
+			}
+		}
+	}
+}
+
 // CrawlDelay returns the pause that the site asks for between requests, and
 // whether it asks for one. Of several it returns the longest, however long.
 //
 // A Crawl-delay line is for the User-agent lines just above it. A crawler with a
 // group of its own does not inherit the delay of "*".
 func (r *Rules) CrawlDelay() (time.Duration, bool) {
-	// r.delay is 0 until it is known, then none or the delay's complement.
-	const none = 1
-	stored := r.delay.Load()
-	if stored == 0 {
-		stored = none
-		for value := range r.values(inRun, syntax.CrawlDelay) {
-			if d, ok := record.Delay(value); ok {
-				stored = min(stored, ^int64(d))
-			}
-		}
-		r.delay.Store(stored)
+	var longest pace
+	for p := range r.paces {
+		longest.delay, longest.hasDelay = max(longest.delay, p.delay), longest.hasDelay || p.hasDelay
 	}
-	if stored == none {
-		return 0, false
-	}
-	return time.Duration(^stored), true
+	return longest.delay, longest.hasDelay
 }
 
 // A Window is a part of every day, in UTC. It crosses midnight if End is before
@@ -60,10 +104,8 @@ type Rate struct {
 // same scope as [Rules.CrawlDelay].
 func (r *Rules) RequestRates() []Rate {
 	var rates []Rate
-	for value := range r.values(inRun, syntax.RequestRate) {
-		if rate, ok := record.RequestRate(value); ok {
-			rates = append(rates, Rate{rate.Requests, rate.Per, Window(rate.Window)})
-		}
+	for p := range r.paces {
+		rates = append(rates, p.rates...)
 	}
 	return rates
 }
@@ -72,10 +114,8 @@ func (r *Rules) RequestRates() []Rate {
 // from its valid Visit-time lines. They have the same scope as [Rules.CrawlDelay].
 func (r *Rules) VisitTimes() []Window {
 	var windows []Window
-	for value := range r.values(inRun, syntax.VisitTime) {
-		if w, ok := record.VisitTime(value); ok {
-			windows = append(windows, Window(w))
-		}
+	for p := range r.paces {
+		windows = append(windows, p.visits...)
 	}
 	return windows
 }

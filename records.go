@@ -3,7 +3,6 @@ package robots
 import (
 	"cmp"
 	"iter"
-	"slices"
 
 	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/syntax"
@@ -17,7 +16,7 @@ import (
 func (f *File) Sitemaps() []string {
 	var sitemaps []string
 	seen := make(map[string]bool)
-	for value := range f.values(f.records, syntax.Sitemap) {
+	for value := range f.values(syntax.Sitemap) {
 		if value != "" && !seen[value] {
 			seen[value] = true
 			sitemaps = append(sitemaps, value)
@@ -29,7 +28,7 @@ func (f *File) Sitemaps() []string {
 // Host returns the first valid value of a Host line as written, or "". It names
 // the site's main mirror, with or without a scheme and a port.
 func (f *File) Host() string {
-	for value := range f.values(f.records, syntax.Host) {
+	for value := range f.values(syntax.Host) {
 		if record.ValidHost(value) {
 			return value
 		}
@@ -60,47 +59,12 @@ func (f *File) key(r recordLine) string {
 	return cmp.Or(r.kind.Key(), f.table.Text[r.value.Start-uint32(r.keyLen):r.value.Start])
 }
 
-// values yields the values of those records that are of the given kinds.
-func (f *File) values(records []recordLine, kinds ...syntax.Kind) iter.Seq[string] {
+// values yields the values of the records of one kind.
+func (f *File) values(kind syntax.Kind) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, r := range records {
-			if slices.Contains(kinds, r.kind) && !yield(f.table.Slice(r.value)) {
+		for _, r := range f.records {
+			if r.kind == kind && !yield(f.table.Slice(r.value)) {
 				return
-			}
-		}
-	}
-}
-
-// A scope maps a User-agent line to the run or the group that it is in.
-type scope func(agentLine) int32
-
-func inRun(a agentLine) int32   { return a.run }
-func inGroup(a agentLine) int32 { return a.group }
-
-// values yields the values of the given kinds that share a scope with one of the
-// crawler's User-agent lines.
-func (r *Rules) values(in scope, kinds ...syntax.Kind) iter.Seq[string] {
-	f := r.file
-	// from returns the first record of scope n or a later one.
-	from := func(n int32) int {
-		i, _ := slices.BinarySearchFunc(f.records, n, func(rec recordLine, n int32) int {
-			if rec.run < 0 {
-				return -1
-			}
-			return cmp.Compare(in(f.agents[rec.run]), n)
-		})
-		return i
-	}
-	return func(yield func(string) bool) {
-		done := int32(-1)
-		for _, i := range r.lines {
-			if n := in(f.agents[i]); n != done {
-				done = n
-				for value := range f.values(f.records[from(n):from(n+1)], kinds...) {
-					if !yield(value) {
-						return
-					}
-				}
 			}
 		}
 	}

@@ -27,9 +27,10 @@ var ErrTooLarge = errors.New("robots: input is larger than the size limit")
 // A *File can be stored with encoding/json or encoding/gob, and gives the same
 // answers when read back.
 type File struct {
-	first   atomic.Pointer[asked]     // see For
-	names   atomic.Pointer[directory] // built when a second crawler asks
-	cleaner atomic.Pointer[cleaner]   // built by the first call of Clean
+	first   atomic.Pointer[asked]          // see For
+	names   atomic.Pointer[directory]      // built when a second crawler asks
+	paces   atomic.Pointer[map[int32]pace] // by run; read when first asked for
+	cleaner atomic.Pointer[cleaner]        // built by the first call of Clean
 
 	void    bool // too large for its dialect, which then allows everything
 	table   pattern.Table

@@ -2,6 +2,7 @@ package robots
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/dialect"
@@ -49,8 +50,11 @@ func (r *Rules) Signal(name, path string) Preference {
 	defer p.Free()
 
 	answer, best := Unstated, uint32(0)
-	for value := range r.values(inGroup, syntax.ContentSignal, syntax.ContentUsage) {
-		scope, signals := record.Signals(value)
+	for _, rec := range r.file.records {
+		if rec.kind != syntax.ContentSignal && rec.kind != syntax.ContentUsage || !r.sharesGroup(rec.run) {
+			continue
+		}
+		scope, signals := record.Signals(r.file.table.Slice(rec.value))
 		stated := Unstated
 		for s := range signals {
 			if s.Valid && ascii.EqualFold(s.Name, name) {
@@ -69,4 +73,16 @@ func (r *Rules) Signal(name, path string) Preference {
 		}
 	}
 	return answer
+}
+
+// sharesGroup reports whether a run is in one of the groups of r's crawler.
+func (r *Rules) sharesGroup(run int32) bool {
+	if run < 0 {
+		return false
+	}
+	agents := r.file.agents
+	_, found := slices.BinarySearchFunc(r.lines, agents[run].group, func(i, group int32) int {
+		return cmp.Compare(agents[i].group, group)
+	})
+	return found
 }

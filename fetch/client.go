@@ -17,6 +17,7 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/guard"
 	"github.com/robots/robots/internal/origin"
 )
 
@@ -63,9 +64,9 @@ type Config struct {
 // A Client answers for one crawler about any number of sites. It is safe for
 // concurrent use, and an idle one runs no goroutine.
 type Client struct {
-	cfg     Config // with the defaults filled in
-	crawler string // Key.Crawler
-	guard   *guard // nil with a Transport of the caller's
+	cfg     Config       // with the defaults filled in
+	crawler string       // Key.Crawler
+	guard   *guard.Guard // nil with a Transport of the caller's
 
 	sites     *otter.Cache[string, *site] // by origin
 	downloads singleflight.Group          // by origin
@@ -93,7 +94,7 @@ func New(cfg Config) (*Client, error) {
 	c := &Client{cfg: cfg, crawler: ascii.ToLower(name)}
 	if cfg.Transport == nil {
 		c.cfg.Transport = http.DefaultTransport
-		c.guard = newGuard(http.DefaultTransport)
+		c.guard = guard.New(http.DefaultTransport)
 	}
 	parsedSize := cfg.CacheSize
 	if cfg.Store == nil {

@@ -66,7 +66,7 @@ func (c *Client) download(ctx context.Context, origin string, known *Entry) *Ent
 func (c *Client) follow(ctx context.Context, target string, old *Copy) (*Copy, error) {
 	transport := c.cfg.Transport
 	if c.guard != nil {
-		transport = c.guard.newChain()
+		transport = c.guard.NewChain()
 	}
 	first := target
 	for range maxRedirects + 1 {

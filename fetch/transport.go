@@ -69,6 +69,6 @@ func (c *Client) CloseIdleConnections() {
 		t.CloseIdleConnections()
 	}
 	if c.guard != nil {
-		c.guard.publicOnly.CloseIdleConnections()
+		c.guard.CloseIdleConnections()
 	}
 }

@@ -65,7 +65,7 @@ func newIndex(s *Set) *index {
 		p := s.table.Compile(free, r)
 		free = p.Text[len(p.Text):]
 		if p.Rank > 0 && p.Head <= maxEscapedPath {
-			entries = append(entries, entry{p, matchOf(&p, i)})
+			entries = append(entries, entry{p, p.Match(i)})
 		}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
@@ -171,6 +171,7 @@ func (x *index) decide(p *Path) Match {
 // try returns the first of the sorted candidates that matches p and beats best,
 // or else best.
 func (x *index) try(candidates []wildcard, p *Path, best Match) Match {
+	p.Steps += len(candidates)
 	for i := range candidates {
 		w := &candidates[i]
 		if w.match <= best {

@@ -19,6 +19,10 @@ type Path struct {
 	plain string  // the text, if work is nil
 	has   byteSet // the bytes of the text
 	work  *work
+
+	// Steps is a rough measure of the effort spent on the path, in nanoseconds, for
+	// callers that ask many questions on a budget.
+	Steps int
 }
 
 // work is the memory that matching needs. An index often does without, if the
@@ -49,6 +53,15 @@ func (p *Path) Set(path string, id dialect.ID) {
 	p.has = bytesOf(w.text)
 }
 
+// SetEscaped is Set for ASCII text that is to be matched just as it is.
+func (p *Path) SetEscaped(text []byte) {
+	w := p.working()
+	w.text, p.has = append(w.text, text...), bytesOf(text)
+}
+
+// Escaped returns the text that is matched. It is valid until Free.
+func (p *Path) Escaped() []byte { return p.working().text }
+
 func (p *Path) working() *work {
 	if p.work == nil {
 		w := works.Get().(*work)
@@ -74,6 +87,7 @@ func (p *Path) IsRobotsTxt() bool {
 // Matches reports whether pat matches p.
 func (p *Path) Matches(pat *Pattern) bool {
 	w := p.working()
+	p.Steps += 16 + len(w.text)/4 + len(pat.Text)*(1+len(w.text)/64)
 	return pat.Rank > 0 && bytes.HasPrefix(w.text, pat.Text[:pat.Head]) && (pat.headOnly() || w.matchesRest(pat, p.has))
 }
 

@@ -50,7 +50,8 @@ func (s *Set) All() iter.Seq2[uint32, Rule] {
 // to break ties, then its verdict. The greater of two decides, and 0 is no rule.
 type Match uint64
 
-func matchOf(p *Pattern, place uint32) Match {
+// Match returns what stands for p, if p is the rule at a place in its table.
+func (p *Pattern) Match(place uint32) Match {
 	m := Match(p.Rank)<<32 | Match(^place<<1)
 	if !p.Permits {
 		m |= 1
@@ -90,6 +91,7 @@ func (t *Table) reserve(n int32) bool {
 
 func (s *Set) scan(p *Path) (best Match) {
 	w := p.working()
+	p.Steps += 4 * int(s.size)
 	for _, span := range s.spans {
 		for i, r := range s.table.Rules[span.Start:span.End] {
 			if cannotMatch(s.table.Written(r), w.text, p.has) && !r.Implied() {
@@ -97,7 +99,8 @@ func (s *Set) scan(p *Path) (best Match) {
 			}
 			pat := s.table.Compile(w.scratch, r)
 			w.scratch = pat.Text
-			if m := matchOf(&pat, span.Start+uint32(i)); m > best && p.Matches(&pat) {
+			p.Steps += len(pat.Text)
+			if m := pat.Match(span.Start + uint32(i)); m > best && p.Matches(&pat) {
 				best = m
 			}
 		}

@@ -1,4 +1,6 @@
-package fetch
+// Package guard keeps a public site from sending a crawler, by a redirect, into
+// the crawler's own network.
+package guard
 
 import (
 	"context"
@@ -13,12 +15,11 @@ import (
 	"syscall"
 )
 
-// A guard keeps a public site from using its robots.txt to send the crawler into
-// the crawler's own network. Once a chain of redirects has touched a public
-// address, the rest of it goes through a transport that dials no other kind. That
+// A Guard carries chains of redirects. Once a chain has touched a public address,
+// the rest of it goes through a transport that dials no other kind. That
 // transport has its own connections, so it cannot reuse one to a private address,
 // and it judges the very address that it dials, so DNS cannot change in between.
-type guard struct {
+type Guard struct {
 	open       http.RoundTripper
 	publicOnly *http.Transport
 
@@ -28,12 +29,13 @@ type guard struct {
 	lookup func(ctx context.Context, network, host string) ([]netip.Addr, error)
 }
 
-func newGuard(open http.RoundTripper) *guard {
+// New returns a Guard that sends unrestricted hops through open.
+func New(open http.RoundTripper) *Guard {
 	t := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}
 	if base, ok := open.(*http.Transport); ok {
 		t = base.Clone()
 	}
-	g := &guard{open: open, publicOnly: t, proxy: t.Proxy, lookup: net.DefaultResolver.LookupNetIP}
+	g := &Guard{open: open, publicOnly: t, proxy: t.Proxy, lookup: net.DefaultResolver.LookupNetIP}
 	t.Proxy, t.DialTLSContext = nil, nil
 	t.DialContext = (&net.Dialer{Control: refusePrivate}).DialContext
 	return g
@@ -48,7 +50,7 @@ func refusePrivate(_, address string, _ syscall.RawConn) error {
 }
 
 func refusal(address string) error {
-	return fmt.Errorf("refused a redirect from a public address to the private address %s", address)
+	return fmt.Errorf("refused to be led from a public address to the private address %s", address)
 }
 
 var (
@@ -83,32 +85,30 @@ func isPublic(addr netip.Addr) bool {
 
 // A chain carries the hops of one download, in order.
 type chain struct {
-	*guard
+	*Guard
 	public  atomic.Bool // a hop has gone to a public address
 	proxied string      // the host of the last hop, if that went through a proxy
 }
 
-func (g *guard) newChain() *chain { return &chain{guard: g} }
+// NewChain returns the transport for one request and its redirects.
+func (g *Guard) NewChain() http.RoundTripper { return &chain{Guard: g} }
+
+// CloseIdleConnections closes those of the guarded transport.
+func (g *Guard) CloseIdleConnections() { g.publicOnly.CloseIdleConnections() }
 
 func (c *chain) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx := req.Context()
-	if c.proxied != "" {
-		// A name that only the proxy can resolve is taken to be public.
-		if addrs, _ := c.lookup(ctx, "ip", c.proxied); len(addrs) == 0 || slices.ContainsFunc(addrs, isPublic) {
-			c.public.Store(true)
-		}
-		c.proxied = ""
+	if c.proxied != "" && c.seemsPublic(ctx, c.proxied) {
+		c.public.Store(true)
 	}
+	c.proxied = ""
 
 	switch {
 	case c.usesProxy(req):
 		c.proxied = req.URL.Hostname()
 		if c.public.Load() {
-			addrs, _ := c.lookup(ctx, "ip", c.proxied)
-			for _, addr := range addrs {
-				if !isPublic(addr) {
-					return nil, refusal(addr.String())
-				}
+			if err := c.refuseByName(ctx, c.proxied); err != nil {
+				return nil, err
 			}
 		}
 		return c.open.RoundTrip(req)
@@ -123,10 +123,35 @@ func (c *chain) RoundTrip(req *http.Request) (*http.Response, error) {
 	return c.open.RoundTrip(req.WithContext(httptrace.WithClientTrace(ctx, trace)))
 }
 
-func (g *guard) usesProxy(req *http.Request) bool {
+func (g *Guard) usesProxy(req *http.Request) bool {
 	if g.proxy == nil {
 		return false
 	}
 	u, err := g.proxy(req)
 	return u != nil || err != nil // the transport will report the error
+}
+
+// Vet refuses a step from one host to another, judging by what their names
+// resolve to now. It is for requests that a chain cannot carry.
+func (g *Guard) Vet(ctx context.Context, from, to string) error {
+	if from == to || !g.seemsPublic(ctx, from) {
+		return nil
+	}
+	return g.refuseByName(ctx, to)
+}
+
+// seemsPublic takes a name that only a proxy can resolve to be public.
+func (g *Guard) seemsPublic(ctx context.Context, host string) bool {
+	addrs, _ := g.lookup(ctx, "ip", host)
+	return len(addrs) == 0 || slices.ContainsFunc(addrs, isPublic)
+}
+
+func (g *Guard) refuseByName(ctx context.Context, host string) error {
+	addrs, _ := g.lookup(ctx, "ip", host)
+	for _, addr := range addrs {
+		if !isPublic(addr) {
+			return refusal(addr.String())
+		}
+	}
+	return nil
 }
