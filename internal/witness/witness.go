@@ -1,6 +1,10 @@
 package witness
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/robots/robots/internal/pattern"
+)
 
 // Differences yields one path for each pair of a rule of a and a rule of b that
 // decide some path with different verdicts. "No rule" counts as a rule.
@@ -63,4 +67,13 @@ func (rs *Rules) Fates(budget *Budget) iter.Seq[Fate] {
 			}
 		}
 	}
+}
+
+// Allows returns the verdict on one path, and whether there was budget left for it.
+func (rs *Rules) Allows(path string, budget *Budget) (allowed, ok bool) {
+	var p pattern.Path
+	p.Set(path, rs.table.Dialect)
+	defer p.Free()
+	m := rs.set.Decide(&p)
+	return m.Allows(), budget.Spend(100 + 4*len(path) + p.Steps)
 }

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/internal/inspect"
+	"github.com/robots/robots/internal/limit"
+	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/pattern"
+	"github.com/robots/robots/internal/printable"
+)
+
+// readSource returns a robots.txt from a file, from standard input for "-", or
+// from the site of a URL. It stops one byte past the size limit.
+func (a *app) readSource(ctx context.Context, source string) ([]byte, error) {
+	if _, _, isURL := origin.Split(source); isURL {
+		return a.download(ctx, source)
+	}
+	r := a.stdin
+	if source != "-" {
+		f, err := os.Open(source)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		r = f
+	}
+	return io.ReadAll(io.LimitReader(r, robots.DefaultMaxSize+1))
+}
+
+func (a *app) download(ctx context.Context, url string) ([]byte, error) {
+	client, err := fetch.New(fetch.Config{Agent: inspect.UserAgent})
+	if err != nil {
+		return nil, err
+	}
+	defer client.CloseIdleConnections()
+	r, err := client.Robots(ctx, url)
+	if r.Status >= 400 {
+		a.note(fmt.Sprintf("%s answers %d, which crawlers take for an empty file", r.URL, r.Status))
+	}
+	return r.Source(), err
+}
+
+// sourceName returns what to call a source in output.
+func sourceName(source string) string {
+	if located, err := robots.Locate(source); err == nil {
+		return located
+	}
+	return origin.Redact(source)
+}
+
+func parseSource(source string, src []byte, d robots.Dialect) (*robots.File, error) {
+	f, err := robots.Parse(src, robots.WithDialect(d))
+	if err != nil {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", sourceName(source), robots.DefaultMaxSize>>20)
+	}
+	return f, nil
+}
+
+const maxListSize = 256 << 20
+
+// readURLs returns the valid URLs among args or, without args, on standard input.
+// It names the others and fails for them. Bare paths are valid if paths is set.
+func (a *app) readURLs(args []string, paths bool) ([]string, error) {
+	var urls []string
+	take := func(where, s string) {
+		if problem := urlProblem(s, paths); problem != "" {
+			a.fail(fmt.Errorf(`%s"%s" %s`, where, printable.Short(origin.Redact(s), 100), problem))
+		} else {
+			urls = append(urls, s)
+		}
+	}
+	for _, arg := range args {
+		take("", arg)
+	}
+	if len(args) > 0 {
+		return urls, nil
+	}
+
+	errNone := errors.New("no URLs; give them as arguments, or one on each line of standard input")
+	if a.interactive {
+		return nil, errNone
+	}
+	text, err := io.ReadAll(transform.NewReader(limit.NewReader(a.stdin, maxListSize), unicode.BOMOverride(transform.Nop)))
+	if errors.Is(err, limit.ErrExceeded) {
+		err = fmt.Errorf("the list of URLs is larger than the limit of %d MiB", maxListSize>>20)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	var columns table
+	n, first := 0, true
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
+		n++
+		if strings.Trim(strings.TrimSpace(line), ",;") == "" {
+			continue
+		}
+		if line = strings.TrimRight(line, "\n"); first && isTitle(line) {
+			columns = newTable(line)
+			a.note(fmt.Sprintf(`line %d: "%s" is not a URL; taken for a title`, n, printable.Short(line, 100)))
+		} else {
+			take(fmt.Sprintf("line %d: ", n), columns.url(line, paths))
+		}
+		first = false
+	}
+	if len(urls) == 0 && a.status != failed {
+		return nil, errNone
+	}
+	return urls, nil
+}
+
+// urlProblem says why s cannot be checked, or returns "".
+func urlProblem(s string, paths bool) string {
+	_, err := origin.Of(s)
+	_, later, _ := strings.Cut(strings.Join(strings.Fields(s), " "), " ")
+	switch {
+	case len(s) > pattern.MaxPath:
+		return "is longer than the limit of 16 KiB"
+	case strings.Contains(later, "://") || strings.HasPrefix(later, "/") || strings.Contains(s, "\t"):
+		return "holds more than one URL or column"
+	case strings.HasPrefix(s, "/") && !paths:
+		return "is a path; a whole URL is needed to find its site"
+	case strings.HasPrefix(s, "/"):
+	case !strings.Contains(s, "://"):
+		return "is not a URL, which starts with http:// or https://"
+	case err != nil:
+		return "is not a URL: " + err.Error()
+	}
+	return ""
+}
+
+// isTitle reports whether the first line of a list is words, and no attempt at a URL.
+func isTitle(line string) bool {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t,;\"", r) }) {
+		host, _, _ := strings.Cut(word, "/")
+		if word != "/" && (host == "" || strings.HasSuffix(host, ":") && host != word || strings.Contains(strings.Trim(host, "."), ".")) {
+			return false
+		}
+	}
+	return true
+}
+
+// A table is the shape of a list that a spreadsheet has saved. The zero value is a
+// plain list, where a comma is part of a URL.
+type table struct {
+	separator rune
+	column    int // from 1; 0 until the first URL shows it
+}
+
+func newTable(title string) table {
+	if i := strings.IndexAny(title, "\t,;"); i >= 0 {
+		return table{separator: rune(title[i])}
+	}
+	return table{}
+}
+
+// url returns the URL in a line, or the whole line if that is not plain.
+func (t *table) url(line string, paths bool) string {
+	if t.separator == 0 {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, `"`) {
+			return line
+		}
+	}
+	r := csv.NewReader(strings.NewReader(line))
+	r.Comma, r.LazyQuotes = cmp.Or(t.separator, ','), true
+	cells, _ := r.Read()
+	if t.column == 0 {
+		t.column = 1 + slices.IndexFunc(cells, func(cell string) bool { return urlProblem(strings.TrimSpace(cell), paths) == "" })
+	}
+	if t.column == 0 || t.column > len(cells) {
+		return line
+	}
+	return strings.TrimSpace(cells[t.column-1])
+}

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/lint"
+)
+
+// Whatever comes from a file, a site or an argument passes through one of
+// printable.String, writeJSON and writeCSV on its way out.
+
+// A format is the choice of -json and -csv.
+type format struct{ json, csv bool }
+
+func formatFlags(flags *flag.FlagSet, withCSV bool) *format {
+	f := new(format)
+	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
+	if withCSV {
+		flags.BoolVar(&f.csv, "csv", false, "print CSV that is safe to open in a spreadsheet")
+	}
+	return f
+}
+
+func (f *format) check() error {
+	if f.json && f.csv {
+		return errors.New("choose one of -json and -csv")
+	}
+	return nil
+}
+
+// writeJSON writes a line of JSON with no character that a terminal acts on.
+func writeJSON[Row checkRow | lintRow | diffRow | auditRow](a *app, row Row) {
+	var line strings.Builder
+	enc := json.NewEncoder(&line)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(row); err != nil {
+		a.fail(err)
+	}
+	for _, r := range line.String() {
+		if r == '\n' || unicode.IsPrint(r) {
+			fmt.Fprintf(a.stdout, "%c", r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(a.stdout, `\u%04x`, unit)
+		}
+	}
+}
+
+// formulas defuses what would start a cell where the list separator is a semicolon.
+var formulas = strings.NewReplacer(";=", ";'=", ";+", ";'+", ";-", ";'-", ";@", ";'@", `;"`, `;'"`)
+
+// writeCSV writes a row in which a spreadsheet finds no formula.
+func (a *app) writeCSV(cells ...string) {
+	for i, cell := range cells {
+		cell = formulas.Replace(printable.String(cell))
+		if strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 {
+			cell = "'" + cell
+		}
+		cells[i] = cell
+	}
+	// csv.NewWriter would flush a bufio.Writer for each row.
+	var line strings.Builder
+	_ = csv.NewWriter(&line).WriteAll([][]string{cells})
+	fmt.Fprint(a.stdout, line.String())
+}
+
+// A colour is the parameter of an ANSI escape.
+type colour string
+
+const (
+	red    colour = "31"
+	green  colour = "32"
+	yellow colour = "33"
+	cyan   colour = "36"
+)
+
+var severityColours = map[lint.Severity]colour{lint.Hint: cyan, lint.Warning: yellow, lint.Error: red}
+
+// wantsColour follows https://no-color.org.
+func wantsColour(terminal bool, getenv func(string) string) bool {
+	return terminal && getenv("NO_COLOR") == "" && getenv("TERM") != "dumb"
+}
+
+func (a *app) paint(c colour, s string) string {
+	if !a.colour || c == "" {
+		return s
+	}
+	return "\x1b[" + string(c) + "m" + s + "\x1b[0m"
+}
+
+// A verdict is a word for an outcome.
+type verdict string
+
+const (
+	allowed     verdict = "allowed"
+	blocked     verdict = "blocked"
+	unreachable verdict = "unreachable"
+)
+
+var verdictColours = map[verdict]colour{allowed: green, blocked: red, unreachable: yellow}
+
+func verdictOf(d robots.Decision) verdict {
+	if d.Allowed {
+		return allowed
+	}
+	return blocked
+}
+
+// grounds returns the deciding rule, or the reason why there is none.
+func grounds(d robots.Decision) string {
+	if d.Reason == robots.MatchedRule {
+		return printable.Short(d.Rule.String(), 200)
+	}
+	return "(" + d.Reason.String() + ")"
+}
+
+// writeTable aligns rows of printable cells, and colours the first of each, a verdict.
+func (a *app) writeTable(rows [][]string) {
+	const widest = 72 // one long URL must not push every row aside
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			if n := utf8.RuneCountInString(cell); n <= widest {
+				widths[i] = max(widths[i], n)
+			}
+		}
+	}
+	for _, row := range rows {
+		fmt.Fprint(a.stdout, a.paint(verdictColours[verdict(row[0])], row[0]))
+		for i, cell := range row[1:] {
+			fmt.Fprintf(a.stdout, "%*s  %s", max(widths[i]-utf8.RuneCountInString(row[i]), 0), "", cell)
+		}
+		fmt.Fprintln(a.stdout)
+	}
+}
+
+// progressOf returns a function that shows how much of total is done.
+func (a *app) progressOf(total int) func(done int) {
+	return func(done int) {
+		// A few hundred updates are enough, unless output has wiped the last one.
+		if a.progress && (!a.progressShown || done%(total/500+1) == 0) {
+			a.stdout.Flush()
+			fmt.Fprintf(a.stderr, "\r%d of %d URLs", done, total)
+			a.progressShown = true
+		}
+	}
+}
+
+func (a *app) clearProgress() {
+	if a.progressShown {
+		fmt.Fprint(a.stderr, "\r\x1b[K")
+		a.progressShown = false
+	}
+}
