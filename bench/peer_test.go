@@ -85,11 +85,14 @@ func benchmarkWarm(b *testing.B, all []site) {
 			}
 		}
 	}
+	noRules := new(robots.File).For(agent)
 	compare(b, queries, "query",
 		contender{"temoto", each(func(w *warm, i int) bool { return w.group.Test(w.paths[i]) })},
 		contender{"Rules.Allowed", each(func(w *warm, i int) bool { return w.rules.Allowed(w.paths[i]) })},
 		contender{"File.Allowed", each(func(w *warm, i int) bool { return w.file.Allowed(agent, w.paths[i]) })},
-		contender{"File.Allowed-URL", each(func(w *warm, i int) bool { return w.file.Allowed(agent, w.urls[i]) })})
+		contender{"File.Allowed-URL", each(func(w *warm, i int) bool { return w.file.Allowed(agent, w.urls[i]) })},
+		// The floor: the loop, and reading the path.
+		contender{"no rules", each(func(w *warm, i int) bool { return noRules.Allowed(w.paths[i]) })})
 }
 
 // liveHeap collects twice, since pools are emptied only by the second.

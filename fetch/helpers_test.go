@@ -147,6 +147,7 @@ func (f *fakeWeb) conn() net.Conn {
 			}
 			resp, _ := f.RoundTrip(req)
 			body, _ := io.ReadAll(resp.Body)
+			resp.Body.Close()
 			resp.Body, resp.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
 			_ = resp.Write(server)
 		}

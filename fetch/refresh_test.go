@@ -20,10 +20,10 @@ const day = 24 * time.Hour
 func assertNextDownload(t *testing.T, c *Client, web *fakeWeb, d time.Duration) {
 	t.Helper()
 	before := len(web.downloads)
-	time.Sleep(d - 1)
+	time.Sleep(d - time.Nanosecond)
 	verdicts(t, c, fakeURL)
 	require.Len(t, web.downloads, before, "sooner than %v", d)
-	time.Sleep(1)
+	time.Sleep(time.Nanosecond)
 	verdicts(t, c, fakeURL)
 	require.Len(t, web.downloads, before+1, "later than %v", d)
 }

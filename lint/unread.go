@@ -88,11 +88,12 @@ func (l line) checkDisguised(content string) bool {
 
 	r, _ := utf8.DecodeRuneInString(head[i:])
 	var f *Finding
-	if isInvisible(r) {
+	switch latin := lookAlikes.Replace(string(r)); {
+	case isInvisible(r):
 		f = l.add(l.at(l.KeyStart+i), Error, InvisibleSpace, "the invisible character %U spoils the key, so crawlers drop the line", r)
-	} else if lookAlikes.Replace(string(r)) != string(r) {
-		f = l.add(l.at(l.KeyStart+i), Error, LookAlike, "%#U only looks like %q, so crawlers drop the line", r, lookAlikes.Replace(string(r)))
-	} else {
+	case latin != string(r):
+		f = l.add(l.at(l.KeyStart+i), Error, LookAlike, "%#U only looks like %q, so crawlers drop the line", r, latin)
+	default:
 		return false
 	}
 	f.Fix = l.replace(l.KeyStart, l.KeyStart+end, plain)

@@ -46,8 +46,8 @@ func (l line) checkValue(under string) {
 	}
 }
 
-func (l line) invalid(want string) *Finding {
-	return l.add(l.atValue(), Warning, InvalidValue, "%s is not %s, so crawlers ignore it", quote(l.value), want)
+func (l line) invalid(want string) {
+	l.add(l.atValue(), Warning, InvalidValue, "%s is not %s, so crawlers ignore it", quote(l.value), want)
 }
 
 func (l line) checkAgent() {

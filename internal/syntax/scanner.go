@@ -153,7 +153,7 @@ func (s *Scanner) fill() bool {
 		if err != nil {
 			s.r = nil
 			s.overflow = errors.Is(err, limit.ErrExceeded)
-			if err != io.EOF && !s.overflow { //nolint:errorlint // a wrapped EOF is a failure
+			if err != io.EOF && !s.overflow {
 				s.err = err
 				return false
 			}
