@@ -93,14 +93,13 @@ func (f *File) Allowed(agent, path string) bool { return f.For(agent).Allowed(pa
 // Dialect returns the dialect in which f was read.
 func (f *File) Dialect() Dialect { return Dialect(f.table.Dialect) }
 
-// Footprint estimates the bytes of memory that f holds once one crawler has
-// asked it many questions. It is meant for weighing the entries of a cache.
+// Footprint estimates, on the high side, the bytes of memory that f holds once a
+// crawler has asked it many questions. It is for weighing the entries of a cache.
 func (f *File) Footprint() int {
 	const (
-		fixed     = 512
-		perRule   = pattern.RuleSize + 80 // with its share of an index
-		perAgent  = 48
-		perRecord = 24
+		fixed     = 1024
+		perAgent  = 320 // with its place in the directory
+		perRecord = 80
 	)
-	return fixed + 2*len(f.table.Text) + perRule*len(f.table.Rules) + perAgent*len(f.agents) + perRecord*len(f.records)
+	return fixed + f.table.Footprint() + perAgent*len(f.agents) + perRecord*len(f.records)
 }

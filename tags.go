@@ -10,7 +10,8 @@ import (
 
 // Tags holds the directives of one page as they were found, for all crawlers.
 // [Tags.For] adds up those for one. Tags cannot be changed and is safe for
-// concurrent use; the zero value holds none.
+// concurrent use; the zero value holds none. It has no stored form: keep the
+// [Directives], or the list from [Tags.All].
 type Tags struct{ list []Directive }
 
 // A Directive is one item of a robots meta tag or an X-Robots-Tag header.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/corpus"
 )
 
 // page returns about size bytes of an ordinary article.
@@ -24,10 +25,10 @@ func page(size int) []byte {
 }
 
 // A heapProbe is the end of a page. It notes what its reader holds by then.
-type heapProbe struct{ live float64 }
+type heapProbe struct{ live int }
 
 func (p *heapProbe) Read([]byte) (int, error) {
-	p.live = liveHeap()
+	p.live = corpus.LiveHeap()
 	return 0, io.EOF
 }
 
@@ -45,9 +46,9 @@ func BenchmarkMetaTags(b *testing.B) {
 				contender{"ReadMetaTags", func() { _, _ = robots.ReadMetaTags(bytes.NewReader(src)) }})
 
 			var end heapProbe
-			before := liveHeap()
+			before := corpus.LiveHeap()
 			_, _ = robots.ReadMetaTags(io.MultiReader(bytes.NewReader(src), &end))
-			b.ReportMetric(end.live-before, "B-held")
+			b.ReportMetric(float64(end.live-before), "B-held")
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/temoto/robotstxt"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/corpus"
 )
 
 func firstAnswer(s site) *robots.File {
@@ -95,26 +96,17 @@ func benchmarkWarm(b *testing.B, all []site) {
 		contender{"no rules", each(func(w *warm, i int) bool { return noRules.Allowed(w.paths[i]) })})
 }
 
-// liveHeap collects twice, since pools are emptied only by the second.
-func liveHeap() float64 {
-	var m runtime.MemStats
-	runtime.GC()
-	runtime.GC()
-	runtime.ReadMemStats(&m)
-	return float64(m.HeapAlloc)
-}
-
 // heapPerFile returns the mean of the bytes that the results of parse keep alive.
 func heapPerFile[F *robots.File | *robotstxt.RobotsData](all []site, parse func(site) F) float64 {
 	files := make([]F, len(all))
-	before := liveHeap()
+	before := corpus.LiveHeap()
 	for i, s := range all {
 		files[i] = parse(s)
 	}
-	after := liveHeap()
+	after := corpus.LiveHeap()
 	runtime.KeepAlive(files)
 	runtime.KeepAlive(all)
-	return (after - before) / float64(len(all))
+	return float64(after-before) / float64(len(all))
 }
 
 func BenchmarkHeap(b *testing.B) {

@@ -146,29 +146,21 @@ func FuzzFiles(f *testing.F) {
 	})
 }
 
-func lines(n int, format string) string {
-	var b strings.Builder
-	for i := range n {
-		fmt.Fprintf(&b, format+"\n", i)
-	}
-	return b.String()
-}
-
 func TestLargeFilesAreComplete(t *testing.T) {
-	large := lines(300, "User-agent: bot%d") + all + lines(16000, "Disallow: /a%d/") + lines(8000, "Allow: /a%d/*.css$") + lines(8000, "Disallow: /*?p%d=")
+	large := corpus.Numbered(300, "User-agent: bot%d") + all + corpus.Numbered(16000, "Disallow: /a%d/") + corpus.Numbered(8000, "Allow: /a%d/*.css$") + corpus.Numbered(8000, "Disallow: /*?p%d=")
 	result := Files(parse(t, large), parse(t, large+"Disallow: /new"))
 	assert.False(t, result.Incomplete)
 	assert.Len(t, result.Verdicts, 301)
 
-	result = Files(parse(t, all+lines(32000, "Disallow: /a%d/")), parse(t, all+lines(32000, "Disallow: /b%d/")))
+	result = Files(parse(t, all+corpus.Numbered(32000, "Disallow: /a%d/")), parse(t, all+corpus.Numbered(32000, "Disallow: /b%d/")))
 	assert.False(t, result.Incomplete)
 	assert.Len(t, result.Verdicts, 64000)
 }
 
 func TestLimitIsNeverNoChange(t *testing.T) {
 	tests := [][2]string{
-		{all + lines(2000, "Disallow: /*a%d"), all + lines(2000, "Disallow: /*a%d") + lines(2000, "Allow: /*b%d")},
-		{lines(3000, "User-agent: bot%d") + lines(3000, "Disallow: /%d/"), ""},
+		{all + corpus.Numbered(2000, "Disallow: /*a%d"), all + corpus.Numbered(2000, "Disallow: /*a%d") + corpus.Numbered(2000, "Allow: /*b%d")},
+		{corpus.Numbered(3000, "User-agent: bot%d") + corpus.Numbered(3000, "Disallow: /%d/"), ""},
 		{"", all + "Disallow: /" + strings.Repeat("é", 4000)}, // escaped, its example is too long
 	}
 	for _, tt := range tests {

@@ -16,6 +16,8 @@ import (
 	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/robots/robots/internal/corpus"
 )
 
 // A troubledWeb has a site N.test for every number N. Each forbids its own path
@@ -58,14 +60,6 @@ func (w *troubledWeb) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-func liveHeap() int {
-	var m runtime.MemStats
-	runtime.GC()
-	runtime.GC()
-	runtime.ReadMemStats(&m)
-	return int(m.HeapAlloc)
-}
-
 // A goroutine left behind fails the test, as synctest waits for them all.
 func TestLoad(t *testing.T) {
 	const workers, cacheSize = 200, 32 << 20
@@ -75,7 +69,7 @@ func TestLoad(t *testing.T) {
 	}
 	web := &troubledWeb{bomb: strings.Repeat(gzipped(strings.Repeat("#", 10<<20)), 100)}
 	synctest.Test(t, func(t *testing.T) {
-		before := liveHeap()
+		before := corpus.LiveHeap()
 		c := newClient(t, Config{Transport: web, CacheSize: cacheSize})
 		var next, wrong atomic.Int64
 		var wg sync.WaitGroup
@@ -102,7 +96,7 @@ func TestLoad(t *testing.T) {
 		assert.Zero(t, web.leaked.Load())
 		assert.Zero(t, wrong.Load())
 		assert.EqualValues(t, origins*96/100, web.sent.Load())
-		held := liveHeap() - before
+		held := corpus.LiveHeap() - before
 		t.Logf("%d kB held under a bound of %d kB", held>>10, cacheSize>>10)
 		assert.Less(t, held, cacheSize)
 		runtime.KeepAlive(c)

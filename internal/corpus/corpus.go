@@ -1,13 +1,15 @@
-// Package corpus reads the test data that tests and benchmarks share. Some of
-// it is not distributed with the module; docs/testing.md says what it is.
+// Package corpus reads, makes and weighs the data that tests and benchmarks share.
+// Some of it is not distributed with the module; docs/testing.md says what it is.
 package corpus
 
 import (
 	"compress/gzip"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -64,4 +66,23 @@ func Lines[T any](tb testing.TB, path string) []T {
 	}
 	require.NotEmpty(tb, all)
 	return all
+}
+
+// Numbered returns n lines made from a format and the numbers from 0.
+func Numbered(n int, format string) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, format+"\n", i)
+	}
+	return b.String()
+}
+
+// LiveHeap returns the bytes in use. It collects twice, since only the second
+// collection empties a sync.Pool.
+func LiveHeap() int {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return int(m.HeapAlloc)
 }

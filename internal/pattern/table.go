@@ -19,8 +19,7 @@ type Rule struct {
 	info uint32 // the line, then the two flags
 }
 
-// RuleSize is the size of a Rule in bytes.
-const RuleSize = 12
+const ruleSize = 12 // bytes
 
 // MaxLine is the greatest line number that a Rule can hold.
 const MaxLine = 1<<(32-flagBits) - 1
@@ -67,6 +66,21 @@ func (t *Table) Compile(buf []byte, r Rule) Pattern {
 	return p
 }
 
+// Footprint estimates the bytes that t takes together with an index of all its rules.
+func (t *Table) Footprint() int {
+	const perRule = ruleSize + 80
+	n := 2*len(t.Text) + perRule*len(t.Rules)
+	for i := range len(t.Text) {
+		switch classes[t.Text[i]] {
+		case classHigh, classUnsafe:
+			n += 3 // the index holds it escaped
+		case classStar:
+			n += 32
+		}
+	}
+	return n
+}
+
 // A Builder collects a table. The zero value is ready, in the default dialect.
 type Builder struct {
 	dialect    dialect.ID
@@ -87,7 +101,7 @@ func (b *Builder) Reset(id dialect.ID, size int) {
 func (b *Builder) Len() uint32 { return uint32(len(b.rules)) }
 
 // Retained returns the size of the buffers that Reset would keep.
-func (b *Builder) Retained() int { return cap(b.text) + cap(b.rules)*RuleSize }
+func (b *Builder) Retained() int { return cap(b.text) + cap(b.rules)*ruleSize }
 
 // Keep adds text to the table.
 func (b *Builder) Keep(text []byte) Span {
