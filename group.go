@@ -154,7 +154,7 @@ type directory struct {
 }
 
 func newDirectory(f *File) *directory {
-	d := &directory{byName: make(map[string]*Rules), none: Rules{file: f, dialect: f.table.Dialect, set: new(pattern.Set)}}
+	d := &directory{byName: make(map[string]*Rules), none: Rules{file: f, dialect: f.table.Dialect}}
 	add := func(i int, name string) {
 		if name == "" {
 			return

@@ -11,7 +11,8 @@ import (
 )
 
 // Rules is what a robots.txt says to one crawler. Get it from [File.For]. It
-// cannot be changed and is safe for concurrent use.
+// cannot be changed and is safe for concurrent use. The zero value is that of an
+// empty file.
 type Rules struct {
 	file    *File
 	set     *pattern.Set
@@ -98,7 +99,12 @@ func (r Reason) String() string {
 func (r *Rules) Agent() string { return r.agent }
 
 // List returns a copy of the rules, in the order of the file.
-func (r *Rules) List() []Rule { return listRules(r.set) }
+func (r *Rules) List() []Rule {
+	if len(r.lines) == 0 {
+		return nil
+	}
+	return listRules(r.set)
+}
 
 func listRules(set *pattern.Set) []Rule {
 	var list []Rule
@@ -161,7 +167,7 @@ func (r *Rules) decide(arg string) (match pattern.Match, reason Reason) {
 	var p pattern.Path
 	p.Set(path, r.dialect)
 	switch {
-	case r.agent == "" && r.file.void:
+	case r.agent == "" && r.file != nil && r.file.void:
 		reason = FileIgnored
 	case p.IsRobotsTxt() && !r.dialect.Traits().NoExemption:
 		reason = RobotsTxt

@@ -43,6 +43,9 @@ func readPaces(f *File) map[int32]pace {
 
 // paces yields the pace of each run that names r's crawler.
 func (r *Rules) paces(yield func(pace) bool) {
+	if len(r.lines) == 0 {
+		return
+	}
 	f := r.file
 	all := f.paces.Load()
 	if all == nil {

@@ -247,11 +247,17 @@ func TestFileIsDetached(t *testing.T) {
 	assert.Equal(t, want, stored(t, f))
 }
 
-func TestOddOptionsAndZeroFile(t *testing.T) {
+func TestOddOptionsAndZeroValues(t *testing.T) {
 	f := parse(t, "User-agent: *\nDisallow: /", nil, robots.WithDialect(9), robots.WithMaxSize(-1))
 	assert.Equal(t, robots.RFC9309, f.Dialect())
 	assert.False(t, f.Allowed("bot", "/"))
 	assert.True(t, new(robots.File).Allowed("bot", "/"))
+
+	var zero robots.Rules
+	assert.Equal(t, robots.NoGroup, zero.Explain("/").Reason)
+	assert.Equal(t, robots.Unstated, zero.Signal("search", "/"))
+	assert.Empty(t, zero.List())
+	assert.Empty(t, zero.RequestRates())
 }
 
 func TestImports(t *testing.T) {

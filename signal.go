@@ -45,6 +45,9 @@ func (r *Rules) Signal(name, path string) Preference {
 	if refusal != 0 {
 		return No
 	}
+	if len(r.lines) == 0 {
+		return Unstated
+	}
 	var p pattern.Path
 	p.Set(path, dialect.RFC9309)
 	defer p.Free()
