@@ -35,7 +35,7 @@ func TestLocate(t *testing.T) {
 	}
 	for _, raw := range []string{
 		"", "example.com", "//example.com", "http://", "http://:80", "http://a b/", "http://a\n/", "http://a:x/", "http://a:65536/",
-		"http://[::1/", "http://[1.2.3.4]/", "http://a%2Fb/", "http://a／b/", "http://\xff/", `http://a\@b/`, "http://" + strings.Repeat("é", 1<<20),
+		"http://[::1/", "http://[::%25 ]/", "http://[1.2.3.4]/", "http://a%2Fb/", "http://a／b/", "http://\xff/", `http://a\@b/`, "http://" + strings.Repeat("é", 1<<20),
 	} {
 		_, err := robots.Locate(raw)
 		assert.Error(t, err, "%.40q", raw)

@@ -81,6 +81,7 @@ var findings = map[string]string{
 	"User-agent: Googlebot\nDisallow: /":                 "2:11 warning site-blocked /",
 	all + "Disallow: /*.js$":                             "2:11 warning assets-blocked /x.js",
 	all + "Disallow: /wp-includes/":                      "2:11 hint assets-blocked /wp-includes/site.css",
+	all + "Disallow: /app/js":                            "2:11 hint assets-blocked /app/js/site.css",
 	all + "Crawl-delay: 60":                              "2:14 hint long-delay",
 	all + "Crawl-delay: 3600":                            "2:14 warning long-delay",
 	all + "Allow: /page\nDisallow: /*.htm":               "3:11 hint dialects-differ /pagex.htm",

@@ -193,9 +193,16 @@ func (m *meaning) checkSiteBlocked() {
 	}
 }
 
-// assetDirs usually hold styles and scripts, though not always those of public pages.
-var assetDirs = strings.Fields(`css js javascript javascripts stylesheets styles assets static themes _next
-	wp-includes wp-content wp-content/themes`)
+// isAssetDir reports whether a directory usually holds styles or scripts, though
+// not always those of public pages.
+func isAssetDir(dir string) bool {
+	switch dir {
+	case "assets", "static", "themes", "_next", "wp-includes", "wp-content", "wp-content/themes":
+		return true
+	}
+	last := dir[strings.LastIndexByte(dir, '/')+1:]
+	return slices.Contains([]string{"css", "js", "javascript", "javascripts", "stylesheets", "styles"}, last)
+}
 
 // checkAssets looks at the rules for Googlebot, which renders pages.
 func (m *meaning) checkAssets() {
@@ -216,7 +223,7 @@ func (m *meaning) checkAssets() {
 			if strings.Count(strings.TrimPrefix(stem, "/"), "/") == 0 {
 				severity = Warning // wherever they are
 			}
-		case slices.Contains(assetDirs, strings.Trim(stem, "/*")):
+		case isAssetDir(strings.Trim(stem, "/*")):
 			dir := strings.TrimSuffix(path, "/")
 			examples = []string{dir + "/site.css", dir + "/site.js"}
 		}

@@ -96,13 +96,10 @@ func canonicalHost(host string) (string, error) {
 	if inner, ok := strings.CutPrefix(host, "["); ok {
 		inner, closed := strings.CutSuffix(inner, "]")
 		addr, err := netip.ParseAddr(inner)
-		if !closed || err != nil || !addr.Is6() {
+		if !closed || err != nil || !addr.Is6() || url.QueryEscape(addr.Zone()) != addr.Zone() {
 			return "", errHost
 		}
-		if zone := addr.Zone(); zone != "" {
-			return "[" + addr.WithZone("").String() + "%25" + url.QueryEscape(zone) + "]", nil
-		}
-		return "[" + addr.String() + "]", nil
+		return "[" + strings.Replace(addr.String(), "%", "%25", 1) + "]", nil
 	}
 
 	if utf8.RuneCountInString(host) < len(host) {
