@@ -76,15 +76,15 @@ const maxListSize = 256 << 20
 // It names the others and fails for them. Bare paths are valid if paths is set.
 func (a *app) readURLs(args []string, paths bool) ([]string, error) {
 	var urls []string
-	take := func(where, s string) {
-		if problem := urlProblem(s, paths); problem != "" {
+	take := func(where, s, problem string) {
+		if problem != "" {
 			a.fail(fmt.Errorf(`%s"%s" %s`, where, printable.Short(origin.Redact(s), 100), problem))
 		} else {
 			urls = append(urls, s)
 		}
 	}
 	for _, arg := range args {
-		take("", arg)
+		take("", arg, urlProblem(arg, paths))
 	}
 	if len(args) > 0 {
 		return urls, nil
@@ -109,11 +109,17 @@ func (a *app) readURLs(args []string, paths bool) ([]string, error) {
 		if strings.Trim(strings.TrimSpace(line), ",;") == "" {
 			continue
 		}
-		if line = strings.TrimRight(line, "\n"); first && isTitle(line) {
+		line = strings.TrimRight(line, "\n")
+		// Of several title rows, the last gives the columns, but only the first is no fault.
+		titled := len(urls) == 0 && isTitle(line)
+		if titled {
 			columns = newTable(line)
+		}
+		if titled && first {
 			a.note(fmt.Sprintf(`line %d: "%s" is not a URL; taken for a title`, n, printable.Short(line, 100)))
 		} else {
-			take(fmt.Sprintf("line %d: ", n), columns.url(line, paths))
+			url, problem := columns.url(line, paths)
+			take(fmt.Sprintf("line %d: ", n), url, problem)
 		}
 		first = false
 	}
@@ -158,31 +164,48 @@ func isTitle(line string) bool {
 // plain list, where a comma is part of a URL.
 type table struct {
 	separator rune
-	column    int // from 1; 0 until the first URL shows it
+	spaced    bool // a space follows it, as in prose; without one it is part of a URL
+	width     int  // the title's number of cells
+	column    int  // from 1; 0 until the first URL shows it
 }
 
 func newTable(title string) table {
-	if i := strings.IndexAny(title, "\t,;"); i >= 0 {
-		return table{separator: rune(title[i])}
+	i := strings.IndexAny(title, "\t,;")
+	if i < 0 {
+		return table{}
 	}
-	return table{}
+	t := table{separator: rune(title[i]), spaced: strings.HasPrefix(title[i+1:], " ")}
+	t.width = len(t.cells(title))
+	return t
 }
 
-// url returns the URL in a line, or the whole line if that is not plain.
-func (t *table) url(line string, paths bool) string {
-	if t.separator == 0 {
-		if line = strings.TrimSpace(line); !strings.HasPrefix(line, `"`) {
-			return line
-		}
+func (t *table) cells(line string) []string {
+	if t.spaced && !strings.Contains(line, `"`) {
+		return strings.Split(line, string(t.separator)+" ")
 	}
 	r := csv.NewReader(strings.NewReader(line))
-	r.Comma, r.LazyQuotes = cmp.Or(t.separator, ','), true
+	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = cmp.Or(t.separator, ','), true, t.spaced
 	cells, _ := r.Read()
+	return cells
+}
+
+// url returns the URL in a line, or else the whole line, and any problem with it.
+func (t *table) url(line string, paths bool) (url, problem string) {
+	if t.separator == 0 {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, `"`) {
+			return line, urlProblem(line, paths)
+		}
+	}
+	cells := t.cells(line)
+	if t.separator != 0 && len(cells) > t.width {
+		return line, "has more columns than the title; put a URL with a separator in it in quotes"
+	}
 	if t.column == 0 {
 		t.column = 1 + slices.IndexFunc(cells, func(cell string) bool { return urlProblem(strings.TrimSpace(cell), paths) == "" })
 	}
 	if t.column == 0 || t.column > len(cells) {
-		return line
+		return line, "is not a URL, nor a row with one"
 	}
-	return strings.TrimSpace(cells[t.column-1])
+	url = strings.TrimSpace(cells[t.column-1])
+	return url, urlProblem(url, paths)
 }

@@ -127,7 +127,8 @@ func TestURLLists(t *testing.T) {
 	require.Equal(t, found, want.status)
 	for _, list := range []string{
 		"\uFEFF" + plain, utf16, strings.ReplaceAll(plain, "\n", "\r\n\r\n"), strings.ReplaceAll(plain, "\n", " \t\r "),
-		"URL\n" + plain, "\n\"Page / address\"\n\"https://example.com/cart,1\"\nhttps://example.com/é",
+		"URL\n" + plain, "Pages, to check\n" + plain, "URL, Status\n" + strings.ReplaceAll(plain, "\n", ", 200\n"),
+		"\n\"Page / address\"\n\"https://example.com/cart,1\"\nhttps://example.com/é",
 		"No.,Address,Links/page\n1,\"https://example.com/cart,1\",5\n,,\n2,https://example.com/é,6\n",
 		"Address\tStatus\nhttps://example.com/cart,1\t200\nhttps://example.com/é\t200\n",
 	} {
@@ -142,6 +143,13 @@ func TestURLLists(t *testing.T) {
 		assert.Equal(t, failed, got.status)
 		assert.Regexp(t, `^robots: line 1: ".*" (is not a URL[,:]|holds more).*\nrobots: line 4: "URL" is not a URL`, got.stderr)
 	}
+}
+
+func TestUnquotedSeparatorIsNotACut(t *testing.T) {
+	got := run(t, "URL,Status\nhttps://example.com/a,b.htm,200\n", "check -file testdata/robots.txt")
+	assert.Empty(t, got.stdout)
+	assert.Contains(t, got.stderr, `line 2: "https://example.com/a,b.htm,200" has more columns`)
+	assert.Equal(t, failed, got.status)
 }
 
 func TestOversizedFile(t *testing.T) {
