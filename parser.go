@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/syntax"
 )
@@ -111,13 +110,13 @@ func (p *parser) parse() (*File, error) {
 		return nil, err
 	}
 
-	ownLimit := p.maxSize >= dialect.EngineLimit
-	if s.Overflow() && ownLimit && traits.VoidsLargeFile {
+	overflow, ownLimit := s.Overflow()
+	if overflow && ownLimit && traits.VoidsLargeFile {
 		return &File{table: pattern.Table{Dialect: p.dialect}, void: true}, nil
 	}
 	f := new(File)
 	p.build(f)
-	if s.Overflow() && (!ownLimit || !traits.CutsLargeFile) {
+	if overflow && !ownLimit {
 		return f, ErrTooLarge
 	}
 	return f, nil

@@ -13,7 +13,7 @@ func TestCrawlDelayValues(t *testing.T) {
 	const invalid = -1
 	for value, want := range map[string]time.Duration{
 		"0": 0, "10": 10 * time.Second, "1.": time.Second, "0.001": time.Millisecond, "5 Seconds": 5 * time.Second,
-		"": invalid, ".": invalid, "NaN": invalid, "0x10": invalid, "1.2.3": invalid, "5m": invalid, "[5]": invalid,
+		"": invalid, ".": invalid, "NaN": invalid, "0x10": invalid, "1.2.3": invalid, "5m": invalid, "(7)": invalid,
 		"9223372037": invalid, "99999999999999999999999": invalid,
 	} {
 		got, ok := parse(t, "User-agent: *\nCrawl-delay: "+value).For("bot").CrawlDelay()

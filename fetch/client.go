@@ -101,6 +101,7 @@ func New(cfg Config) (*Client, error) {
 		c.cfg.Store = NewMemoryStore(cfg.CacheSize / 4)
 		parsedSize -= cfg.CacheSize / 4
 	}
+	c.cfg.Store = timedStore{c.cfg.Store}
 	c.sites = newCache(parsedSize, func(_ string, s *site) int { return s.size() })
 	return c, nil
 }

@@ -26,7 +26,6 @@ func (c *Client) Wait(ctx context.Context, rawURL string) error {
 // has a delay, restart starts that anew.
 func (c *Client) pace(ctx context.Context, rawURL string, check func(*site) error) (restart func(), err error) {
 	var holder string // set once the request is first in its queue
-	store := timedStore{c.cfg.Store}
 	var s *site
 	for {
 		if s == nil || time.Until(s.until) <= 0 {
@@ -55,14 +54,14 @@ func (c *Client) pace(ctx context.Context, rawURL string, check func(*site) erro
 			return nil, err
 		}
 		key := Key{c.crawler, s.origin}
-		wait, err := store.Claim(ctx, key, RequestTurn, holder, delay)
+		wait, err := c.cfg.Store.Claim(ctx, key, RequestTurn, holder, delay)
 		switch {
 		case err != nil && ctx.Err() != nil:
 			return nil, ctx.Err()
 		case err != nil:
 			return nil, fmt.Errorf("%w, so the delay of %s cannot be kept: %v", ErrStore, s.origin, err) //nolint:errorlint // the Store's time-out is not the caller's
 		case wait == 0:
-			return func() { _, _ = store.Claim(ctx, key, RequestTurn, holder, delay) }, nil
+			return func() { _, _ = c.cfg.Store.Claim(ctx, key, RequestTurn, holder, delay) }, nil
 		case delay > c.cfg.MaxDelay:
 			return nil, &DelayError{Origin: s.origin, Delay: delay, RetryAt: time.Now().Add(wait)}
 		}

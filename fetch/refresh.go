@@ -38,7 +38,7 @@ func (c *Client) refresh(ctx context.Context, origin string) *site {
 // new one, which just one of them downloads. If the Store fails, or the others
 // take too long, the Client downloads for itself.
 func (c *Client) obtain(ctx context.Context, key Key, known *Entry) *Entry {
-	store, holder := timedStore{c.cfg.Store}, rand.Text()
+	store, holder := c.cfg.Store, rand.Text()
 	start := time.Now()
 	leased := false
 	for pause := firstPoll; time.Since(start)/2 < c.cfg.Timeout; pause = min(2*pause, lastPoll) {

@@ -36,6 +36,7 @@ type audience struct {
 	list     []robots.Rule
 	compiled *witness.Rules
 	fates    map[int]witness.Fate // by line
+	blanket  int                  // the line that blocks the whole site without exception, or 0
 }
 
 func checkMeaning(r *report, src []byte, y *layout) {
@@ -73,6 +74,7 @@ func (m *meaning) findAudiences() {
 		for fate := range a.compiled.Fates(m.budget) {
 			a.fates[fate.Line] = fate
 		}
+		a.blanket = a.findBlanket()
 		m.byGroups[key] = a
 		m.audiences = append(m.audiences, a)
 	}
@@ -111,21 +113,22 @@ func (m *meaning) checkIdleRules() {
 	var candidates []idle
 	used := make(map[int]bool)
 	for _, a := range m.audiences {
-		first := make(map[string]robots.Rule)
+		first := make(map[robots.Rule]robots.Rule) // by key and compiled pattern
 		for _, r := range a.list {
 			p := pattern.Compile(nil, r.Pattern, r.Allow, dialect.RFC9309)
-			key := robots.Rule{Allow: r.Allow, Pattern: string(p.Text)}.String()
+			key := robots.Rule{Allow: r.Allow, Pattern: string(p.Text)}
 			fate, known := a.fates[r.Line]
-			switch earlier, repeat := first[key]; {
+			earlier, repeat := first[key]
+			if !repeat {
+				first[key] = r
+			}
+			switch {
 			case repeat && r.Pattern != "" && fate.Path == "":
 				candidates = append(candidates, idle{r, earlier, true})
 			case known && fate.Path == "":
 				candidates = append(candidates, idle{rule: r, winner: a.ruleOn(fate.BeatenBy)})
 			default:
 				used[r.Line] = true
-			}
-			if _, repeat := first[key]; !repeat {
-				first[key] = r
 			}
 		}
 	}
@@ -158,8 +161,7 @@ func (a *audience) ruleOn(line int) robots.Rule {
 	return robots.Rule{}
 }
 
-// blanket returns the line that blocks a whole site without exception, or 0.
-func (a *audience) blanket() (line int) {
+func (a *audience) findBlanket() (line int) {
 	for _, r := range a.list {
 		if r.Allow && a.fates[r.Line].Path != "" {
 			return 0
@@ -178,14 +180,14 @@ func (m *meaning) checkSiteBlocked() {
 	reported := make(map[int]bool)
 	for _, name := range []string{agent.Star, "Googlebot", "bingbot"} {
 		a := m.audienceOf(name)
-		if a == nil || a.blanket() == 0 || reported[a.blanket()] {
+		if a == nil || a.blanket == 0 || reported[a.blanket] {
 			continue
 		}
-		reported[a.blanket()] = true
-		switch at := m.at(a.blanket()); {
+		reported[a.blanket] = true
+		switch at := m.at(a.blanket); {
 		case name != agent.Star:
 			m.add(at, Warning, SiteBlocked, "%s may fetch nothing, so the site's pages drop out of its search engine", name).Path = "/"
-		case slices.ContainsFunc(m.audiences, func(other *audience) bool { return other.blanket() == 0 }):
+		case slices.ContainsFunc(m.audiences, func(other *audience) bool { return other.blanket == 0 }):
 			m.add(at, Hint, SiteBlocked, "crawlers that this file does not name may fetch nothing").Path = "/"
 		default:
 			m.add(at, Warning, SiteBlocked, "no crawler may fetch anything, so the site's pages drop out of search engines").Path = "/"
@@ -207,7 +209,7 @@ func isAssetDir(dir string) bool {
 // checkAssets looks at the rules for Googlebot, which renders pages.
 func (m *meaning) checkAssets() {
 	a := m.audienceOf("Googlebot")
-	if a == nil || a.blanket() != 0 {
+	if a == nil || a.blanket != 0 {
 		return
 	}
 	for _, r := range a.list {
@@ -236,7 +238,7 @@ func (m *meaning) checkAssets() {
 
 func (m *meaning) checkDroppedRules() {
 	star := m.audienceOf(agent.Star)
-	if star == nil || star.blanket() != 0 { // then a named group is there to let its crawler in
+	if star == nil || star.blanket != 0 { // then a named group is there to let its crawler in
 		return
 	}
 	var blocked []witness.Fate

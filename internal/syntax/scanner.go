@@ -35,7 +35,7 @@ type Scanner struct {
 
 	traits   *dialect.Traits
 	bom      transform.Transformer // kept for reuse
-	keepCut  bool                  // the limit is the dialect's own, which splits a line
+	ownLimit bool                  // the limit that binds is the dialect's, not the caller's
 	r        io.Reader             // nil once the input has ended
 	err      error
 	overflow bool
@@ -71,7 +71,7 @@ func (s *Scanner) reset(id dialect.ID, maxSize int) int {
 	t := id.Traits()
 	*s = Scanner{traits: t, buf: s.buf[:0], bom: s.bom}
 	if (t.CutsLargeFile || t.VoidsLargeFile) && maxSize >= dialect.EngineLimit {
-		s.keepCut = t.CutsLargeFile
+		s.ownLimit = true
 		return dialect.EngineLimit
 	}
 	return maxSize
@@ -91,8 +91,8 @@ func (s *Scanner) decoder() transform.Transformer {
 func (s *Scanner) Err() error { return s.err }
 
 // Overflow reports, once Scan has returned false, whether the input went on
-// past the limit.
-func (s *Scanner) Overflow() bool { return s.overflow }
+// past the limit, and whether that limit is the dialect's own.
+func (s *Scanner) Overflow() (overflow, own bool) { return s.overflow, s.ownLimit }
 
 // Retained returns the size of the buffer that a reset would reuse.
 func (s *Scanner) Retained() int { return cap(s.buf) }
@@ -172,7 +172,7 @@ func (s *Scanner) fill() bool {
 // openLastWindow opens what is left at the end of the input. A line cut by the
 // limit is left out: "Allow: /public" must not become "Allow: /".
 func (s *Scanner) openLastWindow() {
-	if s.overflow && !s.keepCut {
+	if keepCut := s.ownLimit && s.traits.CutsLargeFile; s.overflow && !keepCut {
 		s.open(wholeLines(s.buf))
 	} else {
 		s.open(len(s.buf))
