@@ -11,8 +11,8 @@ import (
 
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/limit"
 	"github.com/robots/robots/internal/metascan"
+	"github.com/robots/robots/internal/sizelimit"
 )
 
 // maxPageSize is the number of bytes of a page that ReadMetaTags reads.
@@ -29,7 +29,7 @@ const maxPageSize = 32 << 20
 // it is r's error. Either comes with the tags found so far.
 func ReadMetaTags(r io.Reader) (Tags, error) {
 	var c collector
-	r = transform.NewReader(limit.NewReader(r, maxPageSize), unicode.BOMOverride(transform.Nop))
+	r = transform.NewReader(sizelimit.NewReader(r, maxPageSize), unicode.BOMOverride(transform.Nop))
 	err := metascan.Scan(r, func(name, content string, inHead bool) {
 		if inHead {
 			c.addTag(name, content, InHead)
@@ -37,7 +37,7 @@ func ReadMetaTags(r io.Reader) (Tags, error) {
 			c.addTag(name, content, InBody)
 		}
 	})
-	if errors.Is(err, limit.ErrExceeded) {
+	if errors.Is(err, sizelimit.ErrExceeded) {
 		err = ErrTooLarge
 	}
 	return Tags{c.list}, err

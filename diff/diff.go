@@ -15,7 +15,7 @@ import (
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/dialect"
-	"github.com/robots/robots/internal/witness"
+	"github.com/robots/robots/internal/pathsearch"
 )
 
 // A Result is what differs between two files.
@@ -36,7 +36,7 @@ type Change struct {
 	Was, Now robots.Decision
 }
 
-// workLimit is a few seconds' worth, in the units of witness.Budget.
+// workLimit is a few seconds' worth, in the units of pathsearch.Budget.
 const workLimit = 2e9
 
 // Files compares two files, which should have been parsed in the same dialect.
@@ -48,24 +48,24 @@ func Files(before, after *robots.File, agents ...string) Result {
 }
 
 func compare(before, after *robots.File, agents []string, limit int) Result {
-	budget := &witness.Budget{Left: limit}
+	budget := &pathsearch.Budget{Left: limit}
 	was, now := newSide(before), newSide(after)
 	if len(agents) == 0 {
 		agents = affected(was, now)
 	}
 
 	var result Result
-	searched := make(map[[2]*witness.Rules][]string)
+	searched := make(map[[2]*pathsearch.Rules][]string)
 	for _, name := range agents {
 		if budget.Left == 0 {
 			break
 		}
 		old, current := before.For(name), after.For(name)
-		pair := [2]*witness.Rules{was.compile(old, budget), now.compile(current, budget)}
+		pair := [2]*pathsearch.Rules{was.compile(old, budget), now.compile(current, budget)}
 		paths, done := searched[pair]
 		if !done {
 			// Each is charged for now, so that what is found can also be reported.
-			for path := range witness.Differences(pair[0], pair[1], budget) {
+			for path := range pathsearch.Differences(pair[0], pair[1], budget) {
 				paths = append(paths, path)
 				budget.Spend(changeCost)
 			}
@@ -85,7 +85,7 @@ func compare(before, after *robots.File, agents []string, limit int) Result {
 const changeCost = 10_000
 
 // verify puts the search's paths to the matcher that users call.
-func verify(name string, paths []string, was, now *robots.Rules, budget *witness.Budget) []Change {
+func verify(name string, paths []string, was, now *robots.Rules, budget *pathsearch.Budget) []Change {
 	var changes []Change
 	for _, path := range paths {
 		c := Change{name, path, was.Explain(path), now.Explain(path)}
@@ -103,26 +103,26 @@ func verify(name string, paths []string, was, now *robots.Rules, budget *witness
 
 // A side is one of the two files.
 type side struct {
-	file     *robots.File
-	roster   agent.Roster
-	byName   map[string]*witness.Rules // by Rules.Agent
-	byGroups map[string]*witness.Rules
+	file       *robots.File
+	groupIndex agent.GroupIndex
+	byName     map[string]*pathsearch.Rules // by Rules.Agent
+	byGroups   map[string]*pathsearch.Rules
 }
 
 func newSide(f *robots.File) *side {
-	s := &side{file: f, byName: make(map[string]*witness.Rules), byGroups: make(map[string]*witness.Rules)}
+	s := &side{file: f, byName: make(map[string]*pathsearch.Rules), byGroups: make(map[string]*pathsearch.Rules)}
 	for i, g := range f.Groups() {
-		s.roster.Add(i, g.Agents, dialect.ID(f.Dialect()))
+		s.groupIndex.Add(i, g.Agents, dialect.ID(f.Dialect()))
 	}
 	return s
 }
 
 // compile returns r ready for searching. Crawlers with the same groups get the same result.
-func (s *side) compile(r *robots.Rules, budget *witness.Budget) *witness.Rules {
+func (s *side) compile(r *robots.Rules, budget *pathsearch.Budget) *pathsearch.Rules {
 	if s.byName[r.Agent()] == nil {
-		key := s.roster.Groups(r.Agent())
+		key := s.groupIndex.Groups(r.Agent())
 		if s.byGroups[key] == nil {
-			s.byGroups[key] = witness.NewRules(r.List(), dialect.ID(s.file.Dialect()), budget)
+			s.byGroups[key] = pathsearch.NewRules(r.List(), dialect.ID(s.file.Dialect()), budget)
 		}
 		s.byName[r.Agent()] = s.byGroups[key]
 	}
@@ -131,9 +131,9 @@ func (s *side) compile(r *robots.Rules, budget *witness.Budget) *witness.Rules {
 
 // affected lists the crawlers that "*" does not speak for, after "*" itself.
 func affected(a, b *side) []string {
-	names := slices.Concat([]string{agent.Star}, a.roster.Names, b.roster.Names)
+	names := slices.Concat([]string{agent.Star}, a.groupIndex.Names, b.groupIndex.Names)
 	for known := range agent.Known() {
-		if a.roster.Groups(known.Fallback)+b.roster.Groups(known.Fallback) != "" {
+		if a.groupIndex.Groups(known.Fallback)+b.groupIndex.Groups(known.Fallback) != "" {
 			names = append(names, known.Name)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/witness"
+	"github.com/robots/robots/internal/pathsearch"
 )
 
 // A RecordChange is a change of a delay or a sitemap.
@@ -29,7 +29,7 @@ const (
 	Sitemap     Key = "Sitemap"
 )
 
-func paceChanges(agent string, was, now *robots.Rules, budget *witness.Budget) []RecordChange {
+func paceChanges(agent string, was, now *robots.Rules, budget *pathsearch.Budget) []RecordChange {
 	all := []RecordChange{
 		{CrawlDelay, agent, delay(was), delay(now)},
 		{RequestRate, agent, list(was.RequestRates(), rate, budget), list(now.RequestRates(), rate, budget)},
@@ -61,7 +61,7 @@ func window(w robots.Window) string {
 }
 
 // list joins values in such a way that order and repeats make no difference.
-func list[T robots.Rate | robots.Window](values []T, format func(T) string, budget *witness.Budget) string {
+func list[T robots.Rate | robots.Window](values []T, format func(T) string, budget *pathsearch.Budget) string {
 	budget.Spend(1000 * len(values))
 	var texts []string
 	for _, v := range values {

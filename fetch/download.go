@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/limit"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/sizelimit"
 )
 
 const (
@@ -162,7 +162,7 @@ func (c *Client) read(ctx context.Context, target string, resp *http.Response) (
 	}
 
 	// One byte more than the limit lets Parse see that the last line is cut.
-	data, err := io.ReadAll(limit.NewReader(body, max(c.cfg.MaxSize, c.cfg.MaxSize+1)))
+	data, err := io.ReadAll(sizelimit.NewReader(body, max(c.cfg.MaxSize, c.cfg.MaxSize+1)))
 	if cp.Truncated = len(data) > c.cfg.MaxSize; !cp.Truncated {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, fmt.Errorf("reading the body: %w", err)

@@ -8,7 +8,7 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/dialect"
-	"github.com/robots/robots/internal/witness"
+	"github.com/robots/robots/internal/pathsearch"
 )
 
 // maxDisagreements is how many are listed for one crawler in one dialect. One
@@ -28,7 +28,7 @@ func (m *meaning) checkDialects(src []byte) {
 	for _, engine := range engines {
 		file, _ := robots.Parse(src, robots.WithDialect(engine.dialect))
 		done := make(map[[2]string]bool)
-		for _, name := range append([]string{engine.crawler}, m.roster.Names...) {
+		for _, name := range append([]string{engine.crawler}, m.groupIndex.Names...) {
 			if agent.Lookup(name).Dialect != dialect.ID(engine.dialect) || m.budget.Left == 0 {
 				continue
 			}
@@ -43,9 +43,9 @@ func (m *meaning) checkDialects(src []byte) {
 
 func (m *meaning) compareDialects(engine, crawler string, file *robots.File) {
 	standardRules, ownRules := m.file.For(crawler), file.For(crawler)
-	paths := slices.Collect(witness.Differences(
-		witness.NewRules(standardRules.List(), dialect.RFC9309, m.budget),
-		witness.NewRules(ownRules.List(), dialect.ID(file.Dialect()), m.budget), m.budget))
+	paths := slices.Collect(pathsearch.Differences(
+		pathsearch.NewRules(standardRules.List(), dialect.RFC9309, m.budget),
+		pathsearch.NewRules(ownRules.List(), dialect.ID(file.Dialect()), m.budget), m.budget))
 	// The shortest path shows a cause best. Longer ones mix it with other rules.
 	slices.SortStableFunc(paths, func(a, b string) int { return len(a) - len(b) })
 

@@ -8,21 +8,21 @@ import (
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/pathsearch"
 	"github.com/robots/robots/internal/pattern"
-	"github.com/robots/robots/internal/witness"
 )
 
-// workLimit is a second or two's worth, in the units of witness.Budget.
+// workLimit is a second or two's worth, in the units of pathsearch.Budget.
 const workLimit = 1e9
 
 // meaning makes the checks that need the whole file, parsed.
 type meaning struct {
 	*report
 	*layout
-	file   *robots.File
-	groups []robots.Group
-	roster agent.Roster
-	budget *witness.Budget
+	file       *robots.File
+	groups     []robots.Group
+	groupIndex agent.GroupIndex
+	budget     *pathsearch.Budget
 
 	audiences []*audience
 	byGroups  map[string]*audience
@@ -34,14 +34,14 @@ type audience struct {
 	line     int    // where that is first named
 	rules    *robots.Rules
 	list     []robots.Rule
-	compiled *witness.Rules
-	fates    map[int]witness.Fate // by line
-	blanket  int                  // the line that blocks the whole site without exception, or 0
+	compiled *pathsearch.Rules
+	fates    map[int]pathsearch.RuleOutcome // by line
+	blanket  int                            // the line that blocks the whole site without exception, or 0
 }
 
 func checkMeaning(r *report, src []byte, y *layout) {
 	file, _ := robots.Parse(src) // the size has been reported
-	m := &meaning{report: r, layout: y, file: file, groups: file.Groups(), budget: &witness.Budget{Left: workLimit}}
+	m := &meaning{report: r, layout: y, file: file, groups: file.Groups(), budget: &pathsearch.Budget{Left: workLimit}}
 	m.checkFusions()
 	m.findAudiences()
 	m.checkIdleRules()
@@ -57,21 +57,21 @@ func checkMeaning(r *report, src []byte, y *layout) {
 func (m *meaning) findAudiences() {
 	var firstLines []int
 	for i, g := range m.groups {
-		m.roster.Add(i, g.Agents, dialect.RFC9309)
-		for len(firstLines) < len(m.roster.Names) {
+		m.groupIndex.Add(i, g.Agents, dialect.RFC9309)
+		for len(firstLines) < len(m.groupIndex.Names) {
 			firstLines = append(firstLines, g.Line)
 		}
 	}
 	m.byGroups = make(map[string]*audience)
-	for i, name := range m.roster.Names {
-		key := m.roster.Groups(name)
+	for i, name := range m.groupIndex.Names {
+		key := m.groupIndex.Groups(name)
 		if m.byGroups[key] != nil || m.budget.Left == 0 {
 			continue
 		}
-		a := &audience{name: name, line: firstLines[i], rules: m.file.For(name), fates: make(map[int]witness.Fate)}
+		a := &audience{name: name, line: firstLines[i], rules: m.file.For(name), fates: make(map[int]pathsearch.RuleOutcome)}
 		a.list = a.rules.List()
-		a.compiled = witness.NewRules(a.list, dialect.RFC9309, m.budget)
-		for fate := range a.compiled.Fates(m.budget) {
+		a.compiled = pathsearch.NewRules(a.list, dialect.RFC9309, m.budget)
+		for fate := range a.compiled.Outcomes(m.budget) {
 			a.fates[fate.Line] = fate
 		}
 		a.blanket = a.findBlanket()
@@ -82,7 +82,7 @@ func (m *meaning) findAudiences() {
 
 // audienceOf returns the audience whose rules bind a crawler, or nil.
 func (m *meaning) audienceOf(name string) *audience {
-	return m.byGroups[m.roster.Groups(m.file.For(name).Agent())]
+	return m.byGroups[m.groupIndex.Groups(m.file.For(name).Agent())]
 }
 
 func isRestriction(r robots.Rule) bool { return !r.Allow && r.Pattern != "" }
@@ -241,7 +241,7 @@ func (m *meaning) checkDroppedRules() {
 	if star == nil || star.blanket != 0 { // then a named group is there to let its crawler in
 		return
 	}
-	var blocked []witness.Fate
+	var blocked []pathsearch.RuleOutcome
 	for _, r := range star.list {
 		if fate := star.fates[r.Line]; isRestriction(r) && fate.Path != "" {
 			blocked = append(blocked, fate)

@@ -90,9 +90,9 @@ func (a *app) audit(ctx context.Context, args []string) error {
 	}
 	for r := range reports {
 		if r.Err != nil {
-			a.earn(failed)
+			a.raiseStatus(failed)
 		} else if slices.ContainsFunc(r.Findings, func(f audit.Finding) bool { return f.Severity > lint.Hint }) {
-			a.earn(found)
+			a.raiseStatus(found)
 		}
 		a.clearProgress()
 		switch row := newAuditRow(r); {

@@ -168,7 +168,7 @@ func (a *app) writeCheck(all iter.Seq[[]checkRow], out *format) {
 	table := [][]string{{"VERDICT", "AGENT", "URL", "LINE", "RULE"}}
 	for rows := range all {
 		for _, r := range rows {
-			a.earn(map[verdict]status{blocked: found, unreachable: failed}[r.Verdict])
+			a.raiseStatus(map[verdict]status{blocked: found, unreachable: failed}[r.Verdict])
 			line := strconv.Itoa(r.Line)
 			switch {
 			case out.json:

@@ -80,9 +80,9 @@ func (a *app) writeDiff(result diff.Result, out *format, onlyBlocked bool) {
 	}
 	switch {
 	case len(result.Verdicts)+len(result.Records) > 0:
-		a.earn(found)
+		a.raiseStatus(found)
 	case result.Incomplete:
-		a.earn(failed)
+		a.raiseStatus(failed)
 	case out.json:
 	case onlyBlocked:
 		fmt.Fprintln(a.stdout, "nothing is newly blocked")

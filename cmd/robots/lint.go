@@ -45,7 +45,7 @@ func (a *app) lint(ctx context.Context, args []string) error {
 		name := sourceName(source)
 		for _, f := range lint.Check(src) {
 			if f.Severity > lint.Hint {
-				a.earn(found)
+				a.raiseStatus(found)
 			}
 			if out.json {
 				writeJSON(a, lintRow{name, f})

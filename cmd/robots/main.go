@@ -1,14 +1,3 @@
-// Robots checks, lints, compares and audits robots.txt files.
-//
-// Usage:
-//
-//	robots check [-agent NAME]... [-file ROBOTS] [URL...]
-//	robots lint SOURCE...
-//	robots diff [-agent NAME]... OLD NEW
-//	robots audit [-agent NAME]... [URL...]
-//
-// Each takes -json and -h. The exit status is 0 if there is nothing to report, 1
-// if something is blocked, found or changed, and 2 if the job could not be done.
 package main
 
 import (
@@ -51,19 +40,6 @@ type app struct {
 	status        status
 }
 
-// A command parses its own flags from args.
-type command struct {
-	name, summary string
-	run           func(a *app, ctx context.Context, args []string) error
-}
-
-var commands = []command{
-	{"check", "tell whether robots.txt allows URLs", (*app).check},
-	{"lint", "find the mistakes in a robots.txt", (*app).lint},
-	{"diff", "show what an edit of a robots.txt changes", (*app).diff},
-	{"audit", "tell why live pages are or are not indexed", (*app).audit},
-}
-
 func main() {
 	isTerminal := func(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 	a := &app{
@@ -104,24 +80,7 @@ func (a *app) run(ctx context.Context, args []string) status {
 	return a.status
 }
 
-func usage(w io.Writer) {
-	fmt.Fprint(w, "Usage: robots COMMAND [flags] [arguments]\n\n")
-	for _, c := range commands {
-		fmt.Fprintf(w, "  %-6s %s\n", c.name, c.summary)
-	}
-	fmt.Fprint(w, `
-Examples:
-  robots check -file robots.txt -agent Googlebot /private/page
-  robots lint https://example.com
-  robots diff old/robots.txt robots.txt
-  robots audit https://example.com/page
-
-Exit status: 0 nothing to report, 1 something blocked, found or changed,
-2 could not do the job. For a command's flags: robots COMMAND -h
-`)
-}
-
-func (a *app) earn(s status) { a.status = max(a.status, s) }
+func (a *app) raiseStatus(s status) { a.status = max(a.status, s) }
 
 // note writes a line to standard error.
 func (a *app) note(message string) {
@@ -133,7 +92,7 @@ func (a *app) note(message string) {
 // fail reports a part of the job that could not be done. The rest goes on.
 func (a *app) fail(err error) {
 	a.note(err.Error())
-	a.earn(failed)
+	a.raiseStatus(failed)
 }
 
 // parse parses flags wherever they stand before any "--", and returns the other

@@ -39,7 +39,7 @@ func (f *format) check() error {
 }
 
 // writeJSON writes a line of JSON with no character that a terminal acts on.
-func writeJSON[Row checkRow | lintRow | diffRow | auditRow](a *app, row Row) {
+func writeJSON[Row any](a *app, row Row) {
 	var line strings.Builder
 	enc := json.NewEncoder(&line)
 	enc.SetEscapeHTML(false)

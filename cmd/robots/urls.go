@@ -12,10 +12,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/robots/robots/internal/limit"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/sizelimit"
 )
 
 const maxListSize = 256 << 20
@@ -42,8 +42,8 @@ func (a *app) readURLs(args []string, paths bool) ([]string, error) {
 	if a.interactive {
 		return nil, errNone
 	}
-	text, err := io.ReadAll(transform.NewReader(limit.NewReader(a.stdin, maxListSize), unicode.BOMOverride(transform.Nop)))
-	if errors.Is(err, limit.ErrExceeded) {
+	text, err := io.ReadAll(transform.NewReader(sizelimit.NewReader(a.stdin, maxListSize), unicode.BOMOverride(transform.Nop)))
+	if errors.Is(err, sizelimit.ErrExceeded) {
 		err = fmt.Errorf("the list of URLs is larger than the limit of %d MiB", maxListSize>>20)
 	}
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/robots/robots/internal/dialect"
-	"github.com/robots/robots/internal/limit"
+	"github.com/robots/robots/internal/sizelimit"
 )
 
 const readSize = 4 << 10
@@ -63,7 +63,7 @@ func (s *Scanner) Reset(src []byte, id dialect.ID, maxSize int) {
 // ResetReader starts on r, of which at most maxSize bytes count.
 func (s *Scanner) ResetReader(r io.Reader, id dialect.ID, maxSize int) {
 	maxSize = s.reset(id, maxSize)
-	s.r = transform.NewReader(limit.NewReader(r, maxSize), s.decoder())
+	s.r = transform.NewReader(sizelimit.NewReader(r, maxSize), s.decoder())
 }
 
 // reset clears s and returns the limit that binds: maxSize or the dialect's.
@@ -152,7 +152,7 @@ func (s *Scanner) fill() bool {
 		s.buf = s.buf[:old+n]
 		if err != nil {
 			s.r = nil
-			s.overflow = errors.Is(err, limit.ErrExceeded)
+			s.overflow = errors.Is(err, sizelimit.ErrExceeded)
 			if err != io.EOF && !s.overflow {
 				s.err = err
 				return false

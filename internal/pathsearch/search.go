@@ -1,4 +1,4 @@
-package witness
+package pathsearch
 
 import (
 	"bytes"

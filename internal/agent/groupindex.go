@@ -7,16 +7,16 @@ import (
 	"github.com/robots/robots/internal/dialect"
 )
 
-// A Roster lists the crawlers that a file names, and tells which of them have the
+// A GroupIndex lists the crawlers that a file names, and tells which of them have the
 // same groups, so that tools need not look at the same rules once for each. The
 // zero value is empty.
-type Roster struct {
+type GroupIndex struct {
 	Names  []string // as first spelt, in order
 	groups map[string][]byte
 }
 
 // Add records the values of the User-agent lines of a file's n'th group.
-func (r *Roster) Add(n int, values []string, id dialect.ID) {
+func (r *GroupIndex) Add(n int, values []string, id dialect.ID) {
 	if r.groups == nil {
 		r.groups = make(map[string][]byte)
 	}
@@ -40,4 +40,4 @@ func (r *Roster) Add(n int, values []string, id dialect.ID) {
 
 // Groups returns a string that is equal for names with the same groups, and empty
 // for a name that has none.
-func (r *Roster) Groups(name string) string { return string(r.groups[ascii.ToLower(name)]) }
+func (r *GroupIndex) Groups(name string) string { return string(r.groups[ascii.ToLower(name)]) }

@@ -1,4 +1,4 @@
-package witness
+package pathsearch
 
 import (
 	"iter"
@@ -41,8 +41,8 @@ func differences(own, other *Rules, all bool, budget *Budget, yield func(string)
 	return budget.Left > 0
 }
 
-// A Fate is what becomes of a rule among the others of its set.
-type Fate struct {
+// A RuleOutcome is what becomes of a rule among the others of its set.
+type RuleOutcome struct {
 	Line int
 	Path string // one that the rule decides, or "" if there is none
 	// Without a Path, the line of a rule that decides in its place, or 0 if no
@@ -50,10 +50,10 @@ type Fate struct {
 	BeatenBy int
 }
 
-// Fates yields the fate of each rule that can match and is not a repeat. It stops
+// Outcomes yields the fate of each rule that can match and is not a repeat. It stops
 // early if the budget runs out.
-func (rs *Rules) Fates(budget *Budget) iter.Seq[Fate] {
-	return func(yield func(Fate) bool) {
+func (rs *Rules) Outcomes(budget *Budget) iter.Seq[RuleOutcome] {
+	return func(yield func(RuleOutcome) bool) {
 		for _, r := range rs.rules {
 			if r == noRule || r.match.Rule(&rs.table).Implied() {
 				continue
@@ -62,7 +62,7 @@ func (rs *Rules) Fates(budget *Budget) iter.Seq[Fate] {
 			if budget.Left == 0 {
 				return
 			}
-			if (s.found != "" || !s.unsure) && !yield(Fate{rs.line(r.match), s.found, rs.line(s.beaten)}) {
+			if (s.found != "" || !s.unsure) && !yield(RuleOutcome{rs.line(r.match), s.found, rs.line(s.beaten)}) {
 				return
 			}
 		}

@@ -1,5 +1,5 @@
-// Package limit bounds a reader in a way that cannot be taken for its end.
-package limit
+// Package sizelimit bounds a reader in a way that cannot be taken for its end.
+package sizelimit
 
 import (
 	"errors"

@@ -1,7 +1,7 @@
-// Package witness answers questions about all paths at once: whether two sets
+// Package pathsearch answers questions about all paths at once: whether two sets
 // of rules ever disagree, and whether a rule ever decides. A "yes" comes with a
 // path that shows it, and a "no" is a proof unless the budget has run out.
-package witness
+package pathsearch
 
 import (
 	"bytes"

@@ -1,0 +1,7 @@
+package main
+
+import (
+	"testing"
+)
+
+func TestHelpGolden(t *testing.T) { checkGolden(t, "help", "", "-h", "fetch") }
