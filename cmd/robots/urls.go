@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"encoding/csv"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"slices"
@@ -19,6 +21,42 @@ import (
 )
 
 const maxListSize = 256 << 20
+
+// A listOptions holds the values of -urls and -column.
+type listOptions struct{ source, column string }
+
+// listFlags defines -urls and -column.
+func listFlags(flags *flag.FlagSet) *listOptions {
+	o := new(listOptions)
+	flags.StringVar(&o.source, "urls", "", "read URLs from `LIST`, a list, table or sitemap: a file, a URL, or - for standard input")
+	flags.StringVar(&o.column, "column", "", "take a table's URLs from the column with this `NAME` or number")
+	return o
+}
+
+// readsStdin reports whether loadURLs will read standard input.
+func (o *listOptions) readsStdin(args []string) bool {
+	return o.source == "-" || o.source == "" && len(args) == 0
+}
+
+// A urlForm says which forms of URL a subcommand can use.
+type urlForm bool
+
+const (
+	wholeURLs urlForm = false
+	pathsToo  urlForm = true
+)
+
+// A urlList is the URLs that the user gave.
+type urlList struct {
+	URLs        []string
+	FromSitemap bool
+}
+
+// loadURLs returns the URLs in args and in the list.
+func (a *app) loadURLs(_ context.Context, _ *listOptions, args []string, form urlForm) (urlList, error) {
+	urls, err := a.readURLs(args, bool(form))
+	return urlList{URLs: urls}, err
+}
 
 // readURLs returns the valid URLs among args or, without args, on standard input.
 // It names the others and fails for them. Bare paths are valid if paths is set.
