@@ -59,7 +59,7 @@ func (f *File) MarshalJSON() ([]byte, error) {
 		add(r.line, f.key(r), f.table.Slice(r.value), false)
 	}
 	slices.SortFunc(lines, func(a, b storedLine) int { return cmp.Compare(a.Line, b.Line) })
-	return json.Marshal(storedFile{storedVersion, f.Dialect(), f.void, lines})
+	return json.Marshal(storedFile{storedVersion, f.Dialect(), f.ignoredTooLarge, lines})
 }
 
 // UnmarshalJSON sets f, which must not be in use, to what [File.MarshalJSON]
@@ -75,6 +75,7 @@ func (f *File) UnmarshalJSON(data []byte) error {
 
 	p := newParser(0, []Option{WithDialect(stored.Dialect)})
 	defer p.free()
+	tracker := syntax.NewTracker()
 	var previous uint32
 	size := 0
 	for _, l := range stored.Lines {
@@ -87,19 +88,20 @@ func (f *File) UnmarshalJSON(data []byte) error {
 		}
 		previous = l.Line
 
-		switch kind {
-		case syntax.UserAgent:
-			p.groupOpen = p.groupOpen && !l.Opens
-			p.addAgent(value, int(l.Line))
-		case syntax.Allow, syntax.Disallow:
-			p.addRule(value, kind == syntax.Allow, int(l.Line))
-		case syntax.Unknown:
-			p.addRecord(kind, key, value, int(l.Line))
+		if l.Opens {
+			tracker.EndAgentList()
+		}
+		tracker.Add(kind)
+		switch {
+		case kind == syntax.UserAgent:
+			p.addAgent(value, int(l.Line), &tracker)
+		case kind.IsRule():
+			p.addRule(kind, value, int(l.Line))
 		default:
-			p.addRecord(kind, nil, value, int(l.Line))
+			p.addRecord(kind, key, value, int(l.Line), &tracker)
 		}
 	}
-	*f = File{void: stored.Ignored}
+	*f = File{ignoredTooLarge: stored.Ignored}
 	p.build(f)
 	return nil
 }

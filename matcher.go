@@ -167,7 +167,7 @@ func (r *Rules) decide(arg string) (match pattern.Match, reason Reason) {
 	var p pattern.Path
 	p.Set(path, r.dialect)
 	switch {
-	case r.agent == "" && r.file != nil && r.file.void:
+	case r.agent == "" && r.file != nil && r.file.ignoredTooLarge:
 		reason = FileIgnored
 	case p.IsRobotsTxt() && !r.dialect.Traits().NoExemption:
 		reason = RobotsTxt

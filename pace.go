@@ -19,7 +19,7 @@ type pace struct {
 func readPaces(f *File) map[int32]pace {
 	paces := make(map[int32]pace)
 	for _, r := range f.records {
-		p, value := paces[r.run], f.table.Slice(r.value)
+		p, value := paces[r.block], f.table.Slice(r.value)
 		switch r.kind {
 		case syntax.CrawlDelay:
 			if d, ok := record.Delay(value); ok {
@@ -36,7 +36,7 @@ func readPaces(f *File) map[int32]pace {
 		default:
 			continue
 		}
-		paces[r.run] = p
+		paces[r.block] = p
 	}
 	return paces
 }
@@ -57,7 +57,7 @@ func (r *Rules) paces(yield func(pace) bool) {
 	}
 	done := int32(-1)
 	for _, i := range r.lines {
-		if run := f.agents[i].run; run != done {
+		if run := f.agents[i].block; run != done {
 			if done = run; !yield((*all)[run]) {
 				return
 			}

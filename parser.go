@@ -10,51 +10,48 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// The parser turns lines into three flat lists: rules, agents and other records.
-// A group is a range of the rules, which each of its agents points to, so no
-// rule is stored twice. Within a group, a run is a stretch of User-agent lines
-// with no record of their own between them:
+// The parser turns lines into three flat lists: rules, User-agent lines and other
+// records. A group's rules are a range of the first list, so no rule is stored
+// twice however many crawlers share it:
 //
-//	User-agent: a    group 0, run 0
-//	Crawl-delay: 5   run 0
-//	User-agent: b    group 0, run 1
-//	Disallow: /x     rule 0, which binds a and b
-//	User-agent: c    group 2, run 2
+//	User-agent: a     agents[0]: group 0, block 0, rules [0, 1)
+//	Crawl-delay: 5    records[0]: block 0
+//	User-agent: b     agents[1]: group 0, block 1
+//	Disallow: /x      rule 0
 //
-// Groups and runs are numbered by their first agent.
+// syntax.Tracker defines groups and agent blocks. The number of either is the
+// index of its first line in the list of agents.
 
+// An agentLine is a User-agent line.
 type agentLine struct {
-	value      pattern.Span // of the text
-	rules      pattern.Span // of the rules; set only on a group's first agent
-	line       uint32
-	group, run int32
+	value        pattern.Span // in the table's text
+	rules        pattern.Span // in the table's rules; set only on the first line of a group
+	line         uint32
+	group, block int32
 }
 
+// A recordLine is a record other than a User-agent line or a rule.
 type recordLine struct {
-	value  pattern.Span
+	value  pattern.Span // in the table's text
 	line   uint32
-	run    int32 // the latest run, or -1 before the first
+	block  int32 // the agent block above it, or syntax.NoGroup
 	kind   syntax.Kind
-	keyLen uint8 // an unknown key stands just before its value in the text
+	keyLen uint8 // if the key is kept as written, it stands just before the value
 }
 
-// A parser holds the buffers in which a File is collected. They are reused, and
-// the File gets copies of the exact size.
+// A parser holds the buffers in which a File is collected. The buffers are reused,
+// and the File gets copies of the exact size.
 type parser struct {
 	options
 	scanner syntax.Scanner
 	table   pattern.Builder
 	agents  []agentLine
 	records []recordLine
-
-	group, run         int32 // the current ones, or -1
-	groupOpen, runOpen bool  // a User-agent line would join them
-	inMarkup           bool  // HTML has been seen since the last agent or rule
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
-// maxPooled keeps one huge file from leaving huge buffers behind.
+// maxPooled keeps one huge file from leaving huge buffers in the pool.
 const maxPooled = 256 << 10
 
 // newParser returns a parser for about size bytes. Call free when done with it.
@@ -68,101 +65,82 @@ func newParser(size int, opts []Option) *parser {
 	}
 	p.table.Reset(p.dialect, min(size, p.maxSize))
 	p.agents, p.records = p.agents[:0], p.records[:0]
-	p.group, p.run = -1, -1
-	p.groupOpen, p.runOpen, p.inMarkup = false, false, false
 	return p
 }
 
 func (p *parser) free() {
+	p.scanner.Release()
 	if p.scanner.Retained()+p.table.Retained() <= maxPooled {
 		parsers.Put(p)
 	}
 }
 
+// parse reads all the lines of p's scanner.
 func (p *parser) parse() (*File, error) {
-	s, traits := &p.scanner, p.dialect.Traits()
+	s := &p.scanner
 	for s.Scan() {
-		switch s.Kind {
-		case syntax.Allow, syntax.Disallow:
-			p.addRule(s.Value(), s.Kind == syntax.Allow, s.Number)
-		case syntax.UserAgent:
-			p.addAgent(s.Value(), s.Number)
-			continue
-		case syntax.Comment:
-			continue
-		case syntax.Blank:
-		case syntax.Junk, syntax.Unknown:
-			p.inMarkup = p.inMarkup || s.Key()[0] == '<'
-			if s.Kind == syntax.Junk {
-				continue
-			}
-			if !p.inMarkup && isExtension(s.Key(), s.Value()) {
-				p.addRecord(s.Kind, s.Key(), s.Value(), s.Number)
-			}
-		default:
-			p.addRecord(s.Kind, nil, s.Value(), s.Number)
-		}
-		if traits.GapEndsAgents {
-			p.groupOpen = false
+		switch {
+		case s.Kind.IsRule():
+			p.addRule(s.Kind, s.Value(), s.Number)
+		case s.Kind == syntax.UserAgent:
+			p.addAgent(s.Value(), s.Number, &s.Tracker)
+		case s.Kind.IsRecord(), s.Kind == syntax.Unknown && !s.InMarkup && isExtension(s.Key(), s.Value()):
+			p.addRecord(s.Kind, s.Key(), s.Value(), s.Number, &s.Tracker)
 		}
 	}
 	if err := s.Err(); err != nil {
 		return nil, err
 	}
 
-	overflow, ownLimit := s.Overflow()
-	if overflow && ownLimit && traits.VoidsLargeFile {
-		return &File{table: pattern.Table{Dialect: p.dialect}, void: true}, nil
+	overflow, dialectLimit := s.Overflow()
+	if overflow && dialectLimit && p.dialect.Traits().IgnoresLargeFile {
+		return &File{table: pattern.Table{Dialect: p.dialect}, ignoredTooLarge: true}, nil
 	}
 	f := new(File)
 	p.build(f)
-	if overflow && !ownLimit {
+	if overflow && !dialectLimit {
 		return f, ErrTooLarge
 	}
 	return f, nil
 }
 
-// addAgent follows RFC 9309, 2.2: only a rule ends a group's list of agents.
-func (p *parser) addAgent(value []byte, line int) {
-	if !p.groupOpen {
+// addAgent adds a User-agent line, which t has already seen.
+func (p *parser) addAgent(value []byte, line int, t *syntax.Tracker) {
+	if t.StartsGroup() {
 		p.endGroup()
-		p.group = int32(len(p.agents))
 	}
-	if !p.groupOpen || !p.runOpen {
-		p.run = int32(len(p.agents))
-	}
-	p.groupOpen, p.runOpen, p.inMarkup = true, true, false
 	p.agents = append(p.agents, agentLine{
 		value: p.table.Keep(value),
 		rules: pattern.Span{Start: p.table.Len(), End: p.table.Len()},
 		line:  uint32(line),
-		group: p.group,
-		run:   p.run,
+		group: t.Group,
+		block: t.Block,
 	})
 }
 
+// endGroup completes the range of rules of the latest group, if there is one.
 func (p *parser) endGroup() {
-	if p.group >= 0 {
-		p.agents[p.group].rules.End = p.table.Len()
+	if n := len(p.agents); n > 0 {
+		p.agents[p.agents[n-1].group].rules.End = p.table.Len()
 	}
 }
 
-func (p *parser) addRule(value []byte, allow bool, line int) {
-	p.groupOpen, p.inMarkup = false, false
-	if p.group >= 0 {
-		p.table.Add(value, allow, line)
+// addRule adds an Allow or Disallow line. A rule above all groups is dropped.
+func (p *parser) addRule(kind syntax.Kind, value []byte, line int) {
+	if len(p.agents) > 0 {
+		p.table.Add(value, kind == syntax.Allow, line)
 	}
 }
 
-func (p *parser) addRecord(kind syntax.Kind, key, value []byte, line int) {
-	if kind >= syntax.CrawlDelay { // the kinds that belong to agents, not to the file
-		p.runOpen = false
+func (p *parser) addRecord(kind syntax.Kind, key, value []byte, line int, t *syntax.Tracker) {
+	if !isUninterpreted(kind) {
+		key = nil // The kind tells the key.
 	}
 	p.table.Keep(key)
 	p.records = append(p.records, recordLine{
 		value:  p.table.Keep(value),
 		line:   uint32(line),
-		run:    p.run,
+		block:  t.Block,
 		kind:   kind,
 		keyLen: uint8(len(key)),
 	})
@@ -174,10 +152,13 @@ func (p *parser) build(f *File) {
 	f.agents, f.records = slices.Clone(p.agents), slices.Clone(p.records)
 }
 
+// isUninterpreted reports whether [File.Unknown] lists the records of a kind.
+func isUninterpreted(kind syntax.Kind) bool { return kind == syntax.Unknown || kind.Spec().Extension }
+
 const maxKeyLen = 64
 
-// isExtension tells a record with an unknown key from prose, code or a bare URL
-// that happens to hold a colon.
+// isExtension reports whether a line with an unknown key is a record. Prose, code
+// and bare URLs can hold a colon too.
 func isExtension(key, value []byte) bool {
 	if len(key) == 0 || len(key) > maxKeyLen || !ascii.IsLetter(key[0]) || bytes.HasPrefix(value, []byte("//")) {
 		return false

@@ -48,7 +48,7 @@ type Record struct {
 func (f *File) Unknown() []Record {
 	var records []Record
 	for _, r := range f.records {
-		if r.kind == syntax.Unknown {
+		if isUninterpreted(r.kind) {
 			records = append(records, Record{f.key(r), f.table.Slice(r.value), int(r.line)})
 		}
 	}
@@ -56,7 +56,7 @@ func (f *File) Unknown() []Record {
 }
 
 func (f *File) key(r recordLine) string {
-	return cmp.Or(r.kind.Key(), f.table.Text[r.value.Start-uint32(r.keyLen):r.value.Start])
+	return cmp.Or(f.table.Text[r.value.Start-uint32(r.keyLen):r.value.Start], r.kind.Key())
 }
 
 // values yields the values of the records of one kind.

@@ -32,10 +32,10 @@ type File struct {
 	paces   atomic.Pointer[map[int32]pace] // by run; read when first asked for
 	cleaner atomic.Pointer[cleaner]        // built by the first call of Clean
 
-	void    bool // too large for its dialect, which then allows everything
-	table   pattern.Table
-	agents  []agentLine
-	records []recordLine
+	ignoredTooLarge bool // too large for its dialect, which then allows everything
+	table           pattern.Table
+	agents          []agentLine
+	records         []recordLine
 }
 
 // An Option changes how [Parse] and [Read] read a file.

@@ -54,7 +54,7 @@ func (r *Rules) Signal(name, path string) Preference {
 
 	answer, best := Unstated, uint32(0)
 	for _, rec := range r.file.records {
-		if rec.kind != syntax.ContentSignal && rec.kind != syntax.ContentUsage || !r.sharesGroup(rec.run) {
+		if rec.kind != syntax.ContentSignal && rec.kind != syntax.ContentUsage || !r.sharesGroup(rec.block) {
 			continue
 		}
 		scope, signals := record.Signals(r.file.table.Slice(rec.value))

@@ -1,4 +1,4 @@
-// Package dialect is the one table of the ways in which readers of robots.txt
+// Package dialect holds the one table of the ways in which readers of robots.txt
 // differ. Other code asks about a trait, never about a dialect by name.
 package dialect
 
@@ -16,26 +16,34 @@ const (
 // EngineLimit is the size of the largest file that Google and Yandex read whole.
 const EngineLimit = 500 << 10
 
-// Traits says where a dialect departs from the default. Apart from the name,
-// the zero value is the default.
+// Traits says where a dialect differs from the default. Apart from the name, the
+// zero value is the default.
 type Traits struct {
 	Name string
 
-	CutsLargeFile  bool // only the first EngineLimit bytes count, even if that splits a line
-	VoidsLargeFile bool // a file past EngineLimit allows everything
+	// Size.
+	CutsLargeFile    bool // only the first EngineLimit bytes count, even if that splits a line
+	IgnoresLargeFile bool // a file larger than EngineLimit allows everything
 
-	NoUTF16       bool // nothing is decoded; any leading part of a UTF-8 mark is skipped
-	MaxLine       int  // if set, a line ends after so many bytes, or at NUL
+	// Lines and keys.
+	NoUTF16       bool // UTF-16 is not decoded
+	PartialBOM    bool // the first one or two bytes of a UTF-8 byte-order mark are skipped too
+	NULEndsLine   bool // the rest of a line after a NUL byte is dropped
+	MaxLine       int  // if set, the rest of a line after so many bytes is dropped
+	ExactKeys     bool // misspelt keys are unknown
 	KeyByPrefix   bool // "Disallowed" is Disallow
 	ColonSplits   bool // the first colon always ends the key, even the one in "Sitemap https://"
-	ColonRequired bool // a line without a colon is no record
+	ColonRequired bool // a line without a colon is not a record
 
-	GapEndsAgents bool // a User-agent line after a blank line or any other record starts a group
+	// Groups and agents.
+	GapEndsAgents bool // a blank line, a comment or any record ends a list of User-agent lines
 	LetterAgents  bool // a User-agent value ends at the first byte outside A-Za-z_-
+	WholeAgents   bool // a User-agent value is compared as a whole, with its version
 
+	// Rules.
 	EscapesAsWritten   bool // only non-ASCII bytes are escaped, and no escape is decoded
 	WildcardsUncounted bool // * and a final $ add nothing to a rule's length
-	EmptyRuleMatches   bool // an empty rule allows every path, below any other rule
+	EmptyRuleMatches   bool // an empty rule allows every path, and any other rule beats it
 	EmptyDisallowIsAll bool // an empty Disallow is "Allow: /"
 	IndexPageAllowsDir bool // "Allow: /d/index.htm..." also allows "/d/$"
 	NoExemption        bool // rules apply to /robots.txt too
@@ -47,6 +55,8 @@ var table = [Count]Traits{
 		Name:               "google",
 		CutsLargeFile:      true,
 		NoUTF16:            true,
+		PartialBOM:         true,
+		NULEndsLine:        true,
 		MaxLine:            16663,
 		KeyByPrefix:        true,
 		ColonSplits:        true,
@@ -58,9 +68,13 @@ var table = [Count]Traits{
 	},
 	Yandex: {
 		Name:               "yandex",
-		VoidsLargeFile:     true,
+		IgnoresLargeFile:   true,
+		NoUTF16:            true,
+		NULEndsLine:        true,
+		ExactKeys:          true,
 		ColonRequired:      true,
 		GapEndsAgents:      true,
+		WholeAgents:        true,
 		WildcardsUncounted: true,
 		EmptyDisallowIsAll: true,
 	},

@@ -141,3 +141,10 @@ func firstPiece(pat []byte) []byte {
 	}
 	return pat
 }
+
+// Work returns the number of steps that matching has taken on p so far.
+func (p *Path) Work() int { return p.Steps }
+
+// OverLimit reports whether matching has stopped at the work limit. Answers about
+// p then mean nothing.
+func (p *Path) OverLimit() bool { return false }

@@ -114,6 +114,36 @@ func CleanParam(value string) (names iter.Seq[string], prefix string) {
 	return strings.SplitSeq(list, "&"), prefix
 }
 
+// ValidCleanParam reports whether value is parameter names joined by "&", and then
+// perhaps a path without a query.
+func ValidCleanParam(value string) bool {
+	names, prefix := CleanParam(value)
+	for name := range names {
+		if name == "" || strings.ContainsAny(name, "=?/,") {
+			return false
+		}
+	}
+	return prefix == "" || strings.IndexAny(prefix, "/*") == 0 && !strings.ContainsAny(prefix, "?&= \t")
+}
+
+// ValidURL reports whether value is a reference to a file that could be
+// downloaded: a relative URL, or a valid http, https or ftp URL.
+func ValidURL(value string) bool {
+	if !strings.Contains(value, "://") {
+		return value != ""
+	}
+	o, err := origin.Of(value)
+	scheme, _, _ := strings.Cut(o, "://")
+	return err == nil && (scheme == "http" || scheme == "https" || scheme == "ftp")
+}
+
+// ValidSignals reports whether value is a list of valid signals.
+func ValidSignals(value string) bool {
+	_, signals := Signals(value)
+	list := slices.Collect(signals)
+	return list != nil && !slices.ContainsFunc(list, func(s Signal) bool { return !s.Valid })
+}
+
 // A Signal is one "name=value" of a Content-Signal or Content-Usage record.
 type Signal struct {
 	Name  string

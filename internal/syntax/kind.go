@@ -1,16 +1,24 @@
 package syntax
 
-import "github.com/robots/robots/internal/ascii"
+import (
+	"iter"
 
-// A Kind says what a line is.
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/record"
+)
+
+// A Kind says what a line is. The order of the constants has no meaning.
 type Kind uint8
 
-// The kinds of line. Those after Junk have a key and a value.
+// The kinds of line that are not known records.
 const (
 	Blank   Kind = iota
-	Comment      // nothing but a comment
-	Junk         // text that is no record
-	Unknown      // a key that is not listed here
+	Comment      // a comment and nothing else
+	Junk         // text without a key and a value
+	Unknown      // a key and a value, where the key is not in the table
+
+	// The known records. Each has a row in the table below.
 
 	UserAgent
 	Allow
@@ -23,54 +31,157 @@ const (
 	VisitTime
 	ContentSignal
 	ContentUsage
+	License
+
+	kindCount
 )
 
-// spellings holds the keys that are read for each kind, the right one first.
-var spellings = [...][]string{
-	UserAgent:     {"User-agent", "useragent", "user agent"},
-	Allow:         {"Allow"},
-	Disallow:      {"Disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw"},
-	Sitemap:       {"Sitemap", "site-map"},
-	Host:          {"Host"},
-	CleanParam:    {"Clean-param"},
-	CrawlDelay:    {"Crawl-delay"},
-	RequestRate:   {"Request-rate"},
-	VisitTime:     {"Visit-time"},
-	ContentSignal: {"Content-Signal"},
-	ContentUsage:  {"Content-Usage"},
+// A Scope says which crawlers a record is for.
+type Scope uint8
+
+// The scopes. [Tracker] explains groups and agent blocks.
+const (
+	NoScope    Scope = iota // the line is a User-agent line, or not a known record
+	FileScope               // all crawlers, wherever the record stands
+	GroupScope              // the crawlers of the group
+	BlockScope              // the crawlers of the agent block just above
+)
+
+// A Spec describes one kind of record.
+type Spec struct {
+	Key          string   // the correct spelling
+	Misspellings []string // other spellings that are read as Key
+	KeyPrefix    bool     // in a dialect with KeyByPrefix, anything may follow the key
+
+	Scope Scope
+	// AboveGroups means that a record of GroupScope or BlockScope also has an
+	// effect above the first User-agent line.
+	AboveGroups bool
+
+	// Extension means that package robots does not interpret the record, and lists
+	// it with the unknown ones. Its key is an ordinary word, so the line counts
+	// only with a colon and outside HTML.
+	Extension bool
+
+	// Valid reports whether a value can be read. It is nil if any value can.
+	Valid func(value string) bool
+	// Want describes a valid value. It completes the sentence "The value is not ...".
+	Want string
 }
 
-// byInitial lists the kinds by the first byte of their keys, in lower case.
-var byInitial = func() (m [256][]Kind) {
-	for k := UserAgent; k <= ContentUsage; k++ {
-		c := ascii.Lower(k.Key()[0])
-		m[c] = append(m[c], k)
+// specs is the table of record kinds.
+var specs = [kindCount]Spec{
+	UserAgent: {Key: "User-agent", Misspellings: []string{"useragent", "user agent"}, KeyPrefix: true},
+	Allow:     {Key: "Allow", KeyPrefix: true, Scope: GroupScope},
+	Disallow: {
+		Key: "Disallow", Misspellings: []string{"dissallow", "dissalow", "disalow", "diasllow", "disallaw"},
+		KeyPrefix: true, Scope: GroupScope,
+	},
+	Sitemap: {
+		Key: "Sitemap", Misspellings: []string{"site-map"}, KeyPrefix: true, Scope: FileScope,
+		Valid: record.ValidURL, Want: "a URL",
+	},
+	Host: {Key: "Host", Scope: FileScope, Valid: record.ValidHost, Want: "a domain name"},
+	CleanParam: {
+		Key: "Clean-param", Scope: FileScope,
+		Valid: record.ValidCleanParam, Want: "parameter names joined by &, and then a path without a query",
+	},
+	CrawlDelay: {Key: "Crawl-delay", Scope: BlockScope, Valid: readBy(record.Delay), Want: "a number of seconds"},
+	RequestRate: {
+		Key: "Request-rate", Scope: BlockScope,
+		Valid: readBy(record.RequestRate), Want: "requests per period, such as 10/1m",
+	},
+	VisitTime: {
+		Key: "Visit-time", Scope: BlockScope,
+		Valid: readBy(record.VisitTime), Want: "a range of times in UTC, such as 0100-0500",
+	},
+	ContentSignal: {
+		Key: "Content-Signal", Scope: BlockScope, AboveGroups: true,
+		Valid: record.ValidSignals, Want: "a list such as search=yes, ai-train=no",
+	},
+	ContentUsage: {
+		Key: "Content-Usage", Scope: BlockScope, AboveGroups: true,
+		Valid: record.ValidSignals, Want: "a list such as search=y, train-ai=n",
+	},
+	License: {Key: "License", Scope: GroupScope, AboveGroups: true, Extension: true, Valid: record.ValidURL, Want: "a URL"},
+}
+
+// readBy turns a function that parses a value into one that checks it.
+func readBy[T any](parse func(value string) (T, bool)) func(string) bool {
+	return func(value string) bool {
+		_, ok := parse(value)
+		return ok
 	}
-	return m
+}
+
+// Spec returns k's row of the table, which must not be changed. It is the zero
+// Spec if k is not a known record.
+func (k Kind) Spec() *Spec { return &specs[k] }
+
+// Key returns the correct spelling of k's key, or "" if k is not a known record.
+func (k Kind) Key() string { return specs[k].Key }
+
+// IsRecord reports whether k is a known record.
+func (k Kind) IsRecord() bool { return specs[k].Key != "" }
+
+// IsRule reports whether k is Allow or Disallow.
+func (k Kind) IsRule() bool { return k == Allow || k == Disallow }
+
+// Records yields the kinds of known records.
+func Records() iter.Seq[Kind] {
+	return func(yield func(Kind) bool) {
+		for k := range kindCount {
+			if k.IsRecord() && !yield(k) {
+				return
+			}
+		}
+	}
+}
+
+// A spelling is one way to write the key of a kind.
+type spelling struct {
+	text     string
+	kind     Kind
+	misspelt bool
+}
+
+// spellingsByInitial lists all spellings by their first byte in lower case.
+var spellingsByInitial = func() (table [256][]spelling) {
+	add := func(s spelling) {
+		initial := ascii.Lower(s.text[0])
+		table[initial] = append(table[initial], s)
+	}
+	for k := range Records() {
+		add(spelling{text: k.Key(), kind: k})
+		for _, text := range k.Spec().Misspellings {
+			add(spelling{text: text, kind: k, misspelt: true})
+		}
+	}
+	return table
 }()
 
-// Key returns the right spelling of k's key, or "" if k has none.
-func (k Kind) Key() string {
-	if k <= Unknown {
-		return ""
-	}
-	return spellings[k][0]
+// KindOf returns the kind that key stands for in the default dialect, or Unknown.
+// With byPrefix it reads the key as Google does, so that "Disallowed" is Disallow.
+func KindOf(key []byte, byPrefix bool) Kind {
+	return kindIn(key, &dialect.Traits{KeyByPrefix: byPrefix})
 }
 
-// KindOf returns the kind that key stands for, or Unknown. With byPrefix, the
-// four keys that Google knows may be followed by anything.
-func KindOf(key []byte, byPrefix bool) Kind {
+// kindIn returns the kind that key stands for in a dialect, or Unknown.
+func kindIn(key []byte, t *dialect.Traits) Kind {
 	if len(key) == 0 {
 		return Unknown
 	}
-	for _, k := range byInitial[ascii.Lower(key[0])] {
-		for _, s := range spellings[k] {
-			if (len(key) == len(s) || byPrefix && k <= Sitemap) && ascii.HasPrefixFold(key, s) {
-				return k
-			}
+	for _, s := range spellingsByInitial[ascii.Lower(key[0])] {
+		if s.misspelt && t.ExactKeys {
+			continue
+		}
+		lengthFits := len(key) == len(s.text) || t.KeyByPrefix && s.kind.Spec().KeyPrefix
+		if lengthFits && ascii.HasPrefixFold(key, s.text) {
+			return s.kind
 		}
 	}
 	return Unknown
 }
 
-func mayStartKey(c byte) bool { return byInitial[ascii.Lower(c)] != nil }
+// mayStartKey reports whether some known key starts with c.
+func mayStartKey(c byte) bool { return spellingsByInitial[ascii.Lower(c)] != nil }

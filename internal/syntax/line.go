@@ -13,8 +13,8 @@ type Line struct {
 	Text   []byte // without the line end
 	Kind   Kind
 
-	// Where key and value stand in Text. For Junk, the key is all that comes
-	// before any comment.
+	// Where the key and the value stand in Text. The key of a Junk line is all the
+	// text before any comment.
 	KeyStart, KeyEnd     int
 	ValueStart, ValueEnd int
 }
@@ -22,37 +22,42 @@ type Line struct {
 // Key returns the key as written.
 func (l *Line) Key() []byte { return l.Text[l.KeyStart:l.KeyEnd] }
 
-// Value returns the value, without comment or surrounding white space.
+// Value returns the value, without any comment or surrounding white space.
 func (l *Line) Value() []byte { return l.Text[l.ValueStart:l.ValueEnd] }
 
-// HasColon reports whether a colon parts key and value.
-func (l *Line) HasColon() bool {
-	return l.Kind > Junk && bytes.IndexByte(l.Text[l.KeyEnd:l.ValueStart], ':') >= 0
-}
+// HasColon reports whether a colon separates the key from the value.
+func (l *Line) HasColon() bool { return bytes.IndexByte(l.Text[l.KeyEnd:l.ValueStart], ':') >= 0 }
 
-// skipPartialMark drops any leading part of a UTF-8 byte-order mark, and
-// returns its length.
-func (l *Line) skipPartialMark() int {
-	const mark = "\uFEFF"
+// skipBOM drops a UTF-8 byte-order mark from the start of the line, and returns
+// the number of bytes dropped. If partial is set, it also drops part of a mark.
+func (l *Line) skipBOM(partial bool) int {
+	const bom = "\uFEFF"
 	n := 0
-	for n < len(mark) && n < len(l.Text) && l.Text[n] == mark[n] {
+	for n < len(bom) && n < len(l.Text) && l.Text[n] == bom[n] {
 		n++
+	}
+	if n < len(bom) && !partial {
+		return 0
 	}
 	l.Text = l.Text[n:]
 	return n
 }
 
-// cutLine ends the line as a C buffer of n bytes would, and returns its length.
-func (l *Line) cutLine(n int) int {
-	l.Text, _, _ = bytes.Cut(l.Text[:min(n, len(l.Text))], []byte{0})
-	return len(l.Text)
+// truncate drops the end of the line where a dialect stops reading.
+func (l *Line) truncate(t *dialect.Traits) {
+	if t.MaxLine > 0 && len(l.Text) > t.MaxLine {
+		l.Text = l.Text[:t.MaxLine]
+	}
+	if t.NULEndsLine {
+		l.Text, _, _ = bytes.Cut(l.Text, []byte{0})
+	}
 }
 
-// split finds the key and value in Text[:end], where end is the comment's start.
+// split finds the kind, the key and the value in Text[:end]. Any comment starts at end.
 func (l *Line) split(end int, t *dialect.Traits) {
+	// Nine lines in ten start in one of these three ways. The compiler turns each
+	// test into one or two comparisons of machine words.
 	text := l.Text[:end]
-	// Nine lines in ten start in one of these ways, each a comparison or two of
-	// machine words.
 	var kind Kind
 	var colon int
 	switch {
@@ -69,12 +74,13 @@ func (l *Line) split(end int, t *dialect.Traits) {
 	l.set(kind, 0, colon, colon+1, end)
 }
 
+// splitAny is split for any line.
 func (l *Line) splitAny(end int, t *dialect.Traits) {
-	commented := end < len(l.Text)
+	hasComment := end < len(l.Text)
 	start, end := l.trim(0, end)
 	l.KeyStart, l.KeyEnd, l.ValueStart, l.ValueEnd = start, end, end, end
 	switch {
-	case start == end && commented:
+	case start == end && hasComment:
 		l.Kind = Comment
 		return
 	case start == end:
@@ -85,7 +91,7 @@ func (l *Line) splitAny(end int, t *dialect.Traits) {
 	l.Kind = Junk
 	if i := bytes.IndexByte(l.Text[start:end], ':'); i > 0 {
 		_, keyEnd := l.trim(start, start+i)
-		l.set(KindOf(l.Text[start:keyEnd], t.KeyByPrefix), start, keyEnd, start+i+1, end)
+		l.set(kindIn(l.Text[start:keyEnd], t), start, keyEnd, start+i+1, end)
 		if l.Kind != Unknown || t.ColonSplits {
 			return
 		}
@@ -95,7 +101,8 @@ func (l *Line) splitAny(end int, t *dialect.Traits) {
 	}
 }
 
-// splitWords reads a known key and one word, with no colon between them.
+// splitWords reads a known key and one word that have no colon between them. It
+// leaves any other line as it is.
 func (l *Line) splitWords(start, end int, t *dialect.Traits) {
 	gap := bytes.LastIndexAny(l.Text[start:end], " \t")
 	if gap < 0 {
@@ -104,9 +111,9 @@ func (l *Line) splitWords(start, end int, t *dialect.Traits) {
 	_, keyEnd := l.trim(start, start+gap)
 	key := l.Text[start:keyEnd]
 	if t.ColonSplits && bytes.ContainsAny(key, " \t") {
-		return // three words, one of which only seems to be part of the key
+		return // Google does without the colon only in a line of exactly two words.
 	}
-	if kind := KindOf(key, t.KeyByPrefix); kind != Unknown {
+	if kind := kindIn(key, t); kind.IsRecord() && !kind.Spec().Extension {
 		l.set(kind, start, keyEnd, start+gap, end)
 	}
 }

@@ -1,12 +1,12 @@
-// Package syntax splits a robots.txt into lines, and each line into key and
-// value. It gives no meaning to either, and it passes on every line, junk
-// included, so that the parser and the linter see a file the same way.
+// Package syntax splits a robots.txt into lines, splits each line into a key and
+// a value, and tracks the group in which it stands. It passes on every line, even
+// junk, so that the parser, the linter and the editor see a file the same way.
 //
 // The line
 //
 //	Dissallow : /tmp  # scratch
 //
-// has Kind Disallow, Key "Dissallow" and Value "/tmp".
+// has the Kind Disallow, the Key "Dissallow" and the Value "/tmp".
 package syntax
 
 import (
@@ -14,6 +14,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,40 +25,46 @@ import (
 
 const readSize = 4 << 10
 
-// A Scanner yields the lines of one file. Call Reset or ResetReader first; a
+// A Scanner yields the lines of one file. Call Reset or ResetReader first. A
 // Scanner may be reset again to reuse its buffer.
 //
 // It always works on a window of whole lines: all of the text after Reset, and
-// what has arrived so far after ResetReader. So how a reader splits its bytes
-// cannot change what is scanned.
+// what has arrived so far after ResetReader. The result therefore does not depend
+// on how a reader splits its bytes.
 type Scanner struct {
-	Line // the current line, valid until the next call of Scan
+	Line    // the current line, valid until the next call of Scan
+	Tracker // the structure of the file, up to and including the current line
 
-	traits   *dialect.Traits
-	bom      transform.Transformer // kept for reuse
-	ownLimit bool                  // the limit that binds is the dialect's, not the caller's
-	r        io.Reader             // nil once the input has ended
-	err      error
-	overflow bool
+	traits       *dialect.Traits
+	dialectLimit bool      // the size limit is the dialect's, not the caller's
+	r            io.Reader // nil once the input has ended
+	err          error
+	overflow     bool
 
-	buf    []byte // the window, then the start of a line still arriving
-	window int    // length of the window
-	pos    int    // start of the next line
+	buf       []byte // decoded input: the window, and then the start of a line still arriving
+	window    []byte // a part of buf, or of the input itself if that needs no decoding
+	lineStart int    // of the current line, in window
+	pos       int    // the start of the next line
 
-	// The next LF, CR and # at or after some earlier line's start, or window
-	// if there is none. Each is sought again only when pos has passed it, so a
-	// file without CRs is searched for one just once.
+	// The positions of the next LF, CR and #, or len(window) if there is none. Each
+	// is searched for again only when pos has passed it. A file without any CR is
+	// therefore searched for one just once.
 	lf, cr, hash int
 }
 
-// Reset starts on src, of which at most maxSize bytes count.
+// Reset starts on src, of which at most maxSize bytes count. The Scanner may
+// refer to src until the next reset or Release, but does not change it.
 func (s *Scanner) Reset(src []byte, id dialect.ID, maxSize int) {
 	maxSize = s.reset(id, maxSize)
 	if len(src) > maxSize {
 		src, s.overflow = src[:maxSize], true
 	}
-	s.buf, _, s.err = transform.Append(s.decoder(), slices.Grow(s.buf, len(src)), src)
-	s.openLastWindow()
+	// No byte-order mark starts with an ASCII byte, so most files need no copy.
+	if len(src) > 0 && src[0] >= utf8.RuneSelf {
+		s.buf, _, s.err = transform.Append(s.decoder(), slices.Grow(s.buf, len(src)), src)
+		src = s.buf
+	}
+	s.openLastWindow(src)
 }
 
 // ResetReader starts on r, of which at most maxSize bytes count.
@@ -66,12 +73,15 @@ func (s *Scanner) ResetReader(r io.Reader, id dialect.ID, maxSize int) {
 	s.r = transform.NewReader(sizelimit.NewReader(r, maxSize), s.decoder())
 }
 
-// reset clears s and returns the limit that binds: maxSize or the dialect's.
+// Release drops the Scanner's references to its input, and keeps only its buffer.
+func (s *Scanner) Release() { s.Text, s.window, s.r, s.err = nil, nil, nil, nil }
+
+// reset clears s and returns the size limit: the smaller of maxSize and the dialect's.
 func (s *Scanner) reset(id dialect.ID, maxSize int) int {
 	t := id.Traits()
-	*s = Scanner{traits: t, buf: s.buf[:0], bom: s.bom}
-	if (t.CutsLargeFile || t.VoidsLargeFile) && maxSize >= dialect.EngineLimit {
-		s.ownLimit = true
+	*s = Scanner{Tracker: NewTracker(), traits: t, buf: s.buf[:0]}
+	if (t.CutsLargeFile || t.IgnoresLargeFile) && maxSize >= dialect.EngineLimit {
+		s.dialectLimit = true
 		return dialect.EngineLimit
 	}
 	return maxSize
@@ -81,25 +91,27 @@ func (s *Scanner) decoder() transform.Transformer {
 	if s.traits.NoUTF16 {
 		return transform.Nop
 	}
-	if s.bom == nil {
-		s.bom = unicode.BOMOverride(transform.Nop)
-	}
-	return s.bom
+	return unicode.BOMOverride(transform.Nop)
 }
 
 // Err returns the reader's error, if one ended the scan.
 func (s *Scanner) Err() error { return s.err }
 
-// Overflow reports, once Scan has returned false, whether the input went on
-// past the limit, and whether that limit is the dialect's own.
-func (s *Scanner) Overflow() (overflow, own bool) { return s.overflow, s.ownLimit }
+// Overflow reports, once Scan has returned false, whether the input went on past
+// the size limit, and whether that limit is the dialect's own.
+func (s *Scanner) Overflow() (overflow, dialectLimit bool) { return s.overflow, s.dialectLimit }
 
 // Retained returns the size of the buffer that a reset would reuse.
 func (s *Scanner) Retained() int { return cap(s.buf) }
 
+// Raw returns the whole of the current line, with its line end. In the default
+// dialect the raw lines add up to the input, less any byte-order mark, in UTF-8 if
+// the input was in UTF-16.
+func (s *Scanner) Raw() []byte { return s.window[s.lineStart:min(s.pos, len(s.window))] }
+
 // Scan advances to the next line and reports whether there is one.
 func (s *Scanner) Scan() bool {
-	if s.pos >= s.window && !s.fill() {
+	if s.pos >= len(s.window) && !s.fill() {
 		return false
 	}
 	start := s.pos
@@ -113,38 +125,41 @@ func (s *Scanner) Scan() bool {
 		s.hash = s.next('#')
 	}
 	end := min(s.lf, s.cr)
-	s.pos = end + 1
+	s.lineStart, s.pos = start, end+1
 	if s.lf == s.cr+1 {
-		s.pos++
+		s.pos++ // CRLF is one line end.
 	}
 
 	s.Number++
-	s.Text = s.buf[start:end]
+	s.Text = s.window[start:end]
 	comment := min(s.hash, end) - start
 	if s.traits.NoUTF16 && s.Number == 1 {
-		comment -= s.skipPartialMark()
+		comment -= s.skipBOM(s.traits.PartialBOM)
 	}
-	if s.traits.MaxLine > 0 {
-		comment = min(comment, s.cutLine(s.traits.MaxLine))
+	if s.traits.NULEndsLine || s.traits.MaxLine > 0 {
+		s.truncate(s.traits)
+		comment = min(comment, len(s.Text))
 	}
 	s.split(comment, s.traits)
+	s.addLine(&s.Line, s.traits)
 	return true
 }
 
 // next returns the position of the next c in the window, or the window's end.
 func (s *Scanner) next(c byte) int {
-	if i := bytes.IndexByte(s.buf[s.pos:s.window], c); i >= 0 {
+	if i := bytes.IndexByte(s.window[s.pos:], c); i >= 0 {
 		return s.pos + i
 	}
-	return s.window
+	return len(s.window)
 }
 
-// fill replaces the spent window with one that holds at least one more line.
+// fill replaces the finished window with one that holds at least one more line.
+// It reports whether there is such a line.
 func (s *Scanner) fill() bool {
 	if s.r == nil {
 		return false
 	}
-	s.buf = s.buf[:copy(s.buf, s.buf[s.window:])]
+	s.buf = slices.Delete(s.buf, 0, len(s.window))
 	for {
 		old := len(s.buf)
 		s.buf = slices.Grow(s.buf, readSize)
@@ -157,32 +172,48 @@ func (s *Scanner) fill() bool {
 				s.err = err
 				return false
 			}
-			s.openLastWindow()
-			return s.window > 0
+			s.openLastWindow(s.buf)
+			return len(s.window) > 0
 		}
-		// A final CR may be half of a CRLF, so it waits for the next byte.
+		// A final CR may be the first half of a CRLF, so it waits for the next byte.
 		from := max(old-1, 0)
 		if n := wholeLines(bytes.TrimSuffix(s.buf[from:], []byte{'\r'})); n > 0 {
-			s.open(from + n)
+			s.open(s.buf[:from+n])
 			return true
 		}
 	}
 }
 
-// openLastWindow opens what is left at the end of the input. A line cut by the
-// limit is left out: "Allow: /public" must not become "Allow: /".
-func (s *Scanner) openLastWindow() {
-	if keepCut := s.ownLimit && s.traits.CutsLargeFile; s.overflow && !keepCut {
-		s.open(wholeLines(s.buf))
-	} else {
-		s.open(len(s.buf))
+// openLastWindow opens the text at the end of the input. A line that the size
+// limit has cut is left out, because "Allow: /public" must not become "Allow: /".
+func (s *Scanner) openLastWindow(text []byte) {
+	keepCutLine := s.dialectLimit && s.traits.CutsLargeFile
+	if s.overflow && !keepCutLine {
+		text = text[:wholeLines(text)]
 	}
+	s.open(text)
 }
 
-func (s *Scanner) open(window int) {
+func (s *Scanner) open(window []byte) {
 	s.window, s.pos = window, 0
 	s.lf, s.cr, s.hash = -1, -1, -1
 }
 
-// wholeLines returns the length of b up to and with its last line end.
+// wholeLines returns the length of b up to and including its last line end.
 func wholeLines(b []byte) int { return bytes.LastIndexAny(b, "\r\n") + 1 }
+
+// HasRecord reports whether src holds a known record, which tells a robots.txt
+// from an empty body or a web page. Inside HTML only a User-agent line or a rule
+// with a colon counts, since a page's text and scripts can look like other records.
+func HasRecord(src []byte) bool {
+	var s Scanner
+	s.Reset(src, dialect.RFC9309, len(src))
+	sawMarkup := false
+	for s.Scan() {
+		sawMarkup = sawMarkup || s.InMarkup
+		if s.HasColon() && (s.Kind == UserAgent || s.Kind.IsRule()) || s.Kind.IsRecord() && !sawMarkup {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,45 @@
+// Package status holds the one table of what an HTTP status says about a
+// robots.txt. robots.ReadResponse and package fetch both follow it.
+package status
+
+// A Meaning is what the final response to a request for robots.txt settles.
+type Meaning uint8
+
+// The meanings.
+const (
+	// Unsettled means that the response does not tell what the site allows.
+	Unsettled Meaning = iota
+	// File means that the body is the robots.txt.
+	File
+	// FileIfRecords means that the body is the robots.txt if it holds at least one
+	// known record; see syntax.HasRecord. Otherwise nothing is settled.
+	FileIfRecords
+	// NoFile means that the site has no robots.txt, so everything is allowed.
+	NoFile
+)
+
+// exceptions lists the statuses that do not mean what the rest of their class means.
+var exceptions = map[int]Meaning{
+	202: FileIfRecords, // Accepted: firewalls send their challenge pages with it.
+	206: Unsettled,     // Partial Content: the missing part may forbid more.
+	407: Unsettled,     // Proxy Authentication Required: the site was never asked.
+	408: Unsettled,     // Request Timeout
+	421: Unsettled,     // Misdirected Request
+	425: Unsettled,     // Too Early
+	429: Unsettled,     // Too Many Requests
+}
+
+// Of returns the meaning of a status (RFC 9309, 2.3.1). A redirect is Unsettled,
+// because it is not a final response.
+func Of(code int) Meaning {
+	if meaning, ok := exceptions[code]; ok {
+		return meaning
+	}
+	switch code / 100 {
+	case 2:
+		return File
+	case 4:
+		return NoFile
+	}
+	return Unsettled
+}
