@@ -8,92 +8,132 @@ import (
 	"github.com/robots/robots/internal/dialect"
 )
 
-// A Crawler is what a crawler's operator documents about it. The zero value
-// describes one that does nothing special.
+// PolicyToken is the name under which robots.txt tells every crawler whether a
+// page may be used to train AI. It is not a crawler, and the group for "*" never
+// applies to it.
+const PolicyToken = "__usage_ai-training"
+
+// A Crawler holds what is known about one crawler. The zero value describes a
+// crawler that does nothing special.
 type Crawler struct {
-	Name    string
-	Dialect dialect.ID
+	Name     string
+	FullName string // the name with a version, if a User-agent line may give it so
+	Operator string
+	Purpose  Purpose
 
-	// In robots.txt.
-	Fallback    string // whose group it obeys if it has none
-	IgnoresStar bool
+	// A control token never fetches anything. Its rules say what the operator
+	// may do with the pages that its other crawlers fetch.
+	ControlToken bool
 
-	// In page directives.
-	Alias           string // a name that it obeys beside its own
-	PermissionWins  bool   // index beats noindex, and so on
-	NoneBarsSnippet bool
+	Compliance Compliance
+	Source     string // where the facts come from
+	SecondHand bool   // some facts are not confirmed by the operator's current pages
+	Note       string // anything else that a site's owner should know, as sentences
+
+	// How it reads robots.txt.
+	Dialect     dialect.ID
+	Fallback    string // the name whose group it obeys if it has none of its own
+	IgnoresStar bool   // it does not obey the group for "*"
+
+	// How it reads page directives.
+	Alias           string // a name that it obeys in addition to its own
+	PermissionWins  bool   // "index" overrides "noindex", and so on
+	NoneBarsSnippet bool   // "none" also means "nosnippet"
 }
 
-var known = []Crawler{
-	{Name: "Googlebot", Dialect: dialect.Google},
-	{Name: "Googlebot-Image", Dialect: dialect.Google, Fallback: "Googlebot"},
-	{Name: "Googlebot-Video", Dialect: dialect.Google, Fallback: "Googlebot"},
-	{Name: "Googlebot-News", Dialect: dialect.Google, Fallback: "Googlebot", Alias: "googlebot"},
-	{Name: "Google-InspectionTool", Dialect: dialect.Google, Fallback: "Googlebot"},
-	{Name: "Google-CloudVertexBot", Dialect: dialect.Google, Fallback: "Googlebot"},
-	{Name: "GoogleOther", Dialect: dialect.Google},
-	{Name: "GoogleOther-Image", Dialect: dialect.Google, Fallback: "GoogleOther"},
-	{Name: "GoogleOther-Video", Dialect: dialect.Google, Fallback: "GoogleOther"},
-	{Name: "AdsBot-Google", Dialect: dialect.Google, IgnoresStar: true},
-	{Name: "AdsBot-Google-Mobile", Dialect: dialect.Google, IgnoresStar: true},
-	{Name: "APIs-Google", Dialect: dialect.Google, IgnoresStar: true},
-	{Name: "Mediapartners-Google", Dialect: dialect.Google, IgnoresStar: true},
-	{Name: "Storebot-Google", Dialect: dialect.Google},
+// A Purpose says why a crawler fetches pages. It is empty if none of the
+// constants fits.
+type Purpose string
 
-	yandex("YandexBot", true),
-	yandex("YandexImages", true),
-	yandex("YandexMedia", true),
-	yandex("YandexVideo", true),
-	yandex("YandexBlogs", true),
-	yandex("YandexNews", true),
-	yandex("YandexWebmaster", true),
-	yandex("YandexPagechecker", true),
-	yandex("YandexMobileBot", false),
-	yandex("YandexCalendar", false),
-	yandex("YandexDirect", false),
+// The purposes.
+const (
+	Training Purpose = "training"
+	AISearch Purpose = "ai-search"
+	User     Purpose = "user"
+	Search   Purpose = "search"
+	Ads      Purpose = "ads"
+	Preview  Purpose = "preview"
+	SEO      Purpose = "seo"
+)
 
-	{Name: "bingbot", Fallback: "msnbot", Alias: "msnbot"},
-	{Name: "Applebot", Fallback: "Googlebot", NoneBarsSnippet: true},
+// Compliance says whether a crawler obeys robots.txt. It is empty if that is not known.
+type Compliance string
+
+// The kinds of compliance.
+const (
+	Obeys            Compliance = "obeys"
+	MayIgnore        Compliance = "may-ignore"
+	Ignores          Compliance = "ignores"
+	ReportedToIgnore Compliance = "reported-to-ignore"
+)
+
+// Caveat returns a sentence to show beside a verdict for a crawler that may not
+// follow that verdict. For any other crawler it returns "".
+func (c *Crawler) Caveat() string {
+	switch c.Compliance {
+	case MayIgnore:
+		return c.Name + " may ignore robots.txt."
+	case Ignores:
+		return c.Name + " generally ignores robots.txt."
+	case ReportedToIgnore:
+		return c.Name + " is reported to ignore robots.txt."
+	}
+	return ""
 }
 
-// Members of the two families that the table does not list.
+// Known yields the entries of the table, including the one for [PolicyToken].
+func Known() iter.Seq[Crawler] { return slices.Values(table) }
+
+// These describe the crawlers that the table does not list.
 var (
 	otherGoogle = Crawler{Dialect: dialect.Google}
-	otherYandex = Crawler{Dialect: dialect.Yandex, Alias: "yandex", PermissionWins: true}
+	otherYandex = Crawler{Dialect: dialect.Yandex, Fallback: "Yandex", Alias: "yandex", PermissionWins: true}
 	other       Crawler
 )
 
-// yandex describes a robot of Yandex that obeys the general groups, "Yandex"
-// and "*", or one that obeys neither.
-func yandex(name string, general bool) Crawler {
-	c := otherYandex
-	c.Name, c.IgnoresStar = name, !general
-	if general {
-		c.Fallback = "Yandex"
+// buckets is a hash table of the entries. Lookup runs before the first answer
+// from every file, usually for a name that is not listed. A map would have to
+// copy the name in lower case and hash all of it; this reads two bytes and
+// usually finds an empty bucket.
+var buckets = func() (buckets [256][]*Crawler) {
+	for i := range table {
+		b := bucketOf(table[i].Name)
+		buckets[b] = append(buckets[b], &table[i])
 	}
-	return c
+	return buckets
+}()
+
+// bucketOf hashes the length and the first and last bytes of a name that is not empty.
+func bucketOf(name string) uint8 {
+	first, last := ascii.Lower(name[0]), ascii.Lower(name[len(name)-1])
+	return uint8(len(name))*37 + first*5 + last
 }
 
-// Known yields the crawlers of the table.
-func Known() iter.Seq[Crawler] { return slices.Values(known) }
-
-// Lookup describes the crawler of the given name. The result must not be changed.
+// Lookup describes the crawler with the given name, in any case. If the table
+// does not list it, the result has no Name. The result must not be changed.
 func Lookup(name string) *Crawler {
-	for i := range known {
-		if ascii.EqualFold(name, known[i].Name) {
-			return &known[i]
+	if name == "" {
+		return &other
+	}
+	for _, c := range buckets[bucketOf(name)] {
+		if ascii.EqualFold(name, c.Name) {
+			return c
 		}
 	}
-	switch {
-	case ascii.HasPrefixFold(name, "Yandex"):
-		return &otherYandex
-	case ascii.HasPrefixFold(name, "Googlebot-"), ascii.HasPrefixFold(name, "Google-"):
-		return &otherGoogle
+	switch ascii.Lower(name[0]) {
+	case 'y':
+		if ascii.HasPrefixFold(name, "Yandex") {
+			return &otherYandex
+		}
+	case 'g':
+		if ascii.HasPrefixFold(name, "Googlebot-") || ascii.HasPrefixFold(name, "Google-") {
+			return &otherGoogle
+		}
 	}
 	return &other
 }
 
-// SoundsLikeCrawler reports whether name is plainly that of a crawler.
+// SoundsLikeCrawler reports whether name is clearly the name of a crawler.
 func SoundsLikeCrawler(name string) bool {
 	return Lookup(name) != &other || ascii.EqualFold(name, "slurp") ||
 		ascii.ContainsFold(name, "bot") || ascii.ContainsFold(name, "spider") || ascii.ContainsFold(name, "crawl")
