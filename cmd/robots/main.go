@@ -8,22 +8,25 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"golang.org/x/term"
 
-	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/toolname"
 )
 
-// A status is an exit status. The greatest that a run has earned counts.
+// A status is an exit status. A run exits with the highest one that it raised.
 type status int
 
 const (
-	clean status = iota
-	found
-	failed
+	clean  status = iota // there is nothing to report
+	found                // something is blocked, found or changed
+	failed               // some or all of the job could not be done
 )
 
 // An app is one run of the command.
@@ -31,105 +34,95 @@ type app struct {
 	stdin  io.Reader
 	stdout *bufio.Writer
 	stderr io.Writer
+	net    *network
 
 	interactive bool // standard input is a terminal
-	colour      bool
-	progress    bool // there is a terminal to show it on
+	colour      bool // standard output is a terminal that takes colour
+	progress    bool // standard error is a terminal that can show progress
 
 	progressShown bool
 	status        status
+	cancel        context.CancelFunc // ends the subcommand's context
+}
+
+func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
+	a := &app{stdin: stdin, stderr: stderr, net: &network{userAgent: toolname.UserAgent}, cancel: func() {}}
+	a.stdout = bufio.NewWriter(watchedWriter{stdout, func() { a.cancel() }})
+	return a
 }
 
 func main() {
+	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, restoreSignals) // a second interrupt ends the process at once
+
 	isTerminal := func(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-	a := &app{
-		stdin:       os.Stdin,
-		stdout:      bufio.NewWriter(os.Stdout),
-		stderr:      os.Stderr,
-		interactive: isTerminal(os.Stdin),
-		colour:      wantsColour(isTerminal(os.Stdout), os.Getenv),
-		progress:    isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb",
-	}
-	os.Exit(int(a.run(context.Background(), os.Args[1:])))
+	a := newApp(&interruptibleReader{ctx: ctx, r: os.Stdin}, os.Stdout, os.Stderr)
+	a.interactive = isTerminal(os.Stdin)
+	a.colour = wantsColour(isTerminal(os.Stdout), os.Getenv)
+	a.progress = isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"
+	os.Exit(int(a.run(ctx, os.Args[1:])))
 }
 
+// run runs the subcommand that args name. The subcommand's context ends on an
+// interrupt, which is the end of ctx, and at the first failed write to standard
+// output. The subcommand then only has to return; run reports the cause.
 func (a *app) run(ctx context.Context, args []string) status {
 	if len(args) == 0 {
 		usage(a.stderr)
 		return failed
 	}
-	if args[0] == "help" && len(args) > 1 {
-		args = []string{args[1], "-h"}
-	}
-	var err error
-	switch i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] }); {
-	case i >= 0:
-		err = commands[i].run(a, ctx, args[1:])
-	case slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0]):
-		usage(a.stdout)
-	default:
-		err = fmt.Errorf("unknown command %q; try robots -h", args[0])
-	}
+	commandCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	a.cancel = cancel
+
+	err := a.dispatch(commandCtx, args)
 	a.clearProgress()
-	if err != nil && !errors.Is(err, flag.ErrHelp) {
+	if err != nil && !errors.Is(err, flag.ErrHelp) && commandCtx.Err() == nil {
 		a.fail(err)
 	}
 	if err := a.stdout.Flush(); err != nil {
-		a.fail(err)
+		a.fail(fmt.Errorf("cannot write the output: %w", err))
+	}
+	if ctx.Err() != nil {
+		a.fail(errors.New("interrupted; the output has only the rows that were finished"))
 	}
 	return a.status
 }
 
+func (a *app) dispatch(ctx context.Context, args []string) error {
+	name, args := args[0], args[1:]
+	if name == "help" && len(args) > 0 {
+		name, args = args[0], []string{"-h"}
+	}
+	switch name {
+	case "help", "-h", "-help", "--help":
+		usage(a.stdout)
+		return nil
+	case "-version", "--version":
+		name = "version"
+	}
+	i := slices.IndexFunc(commands, func(c command) bool { return c.name == name })
+	if i < 0 {
+		return fmt.Errorf("unknown command %q; try robots -h", credentials.Redact(name))
+	}
+	return commands[i].run(a, ctx, args)
+}
+
 func (a *app) raiseStatus(s status) { a.status = max(a.status, s) }
 
-// note writes a line to standard error.
+// note writes a line to standard error, without passwords or control characters.
 func (a *app) note(message string) {
 	a.clearProgress()
 	a.stdout.Flush()
-	fmt.Fprintln(a.stderr, "robots:", printable.String(strings.TrimPrefix(strings.TrimPrefix(message, "robots: "), "fetch: ")))
+	message = strings.TrimPrefix(message, "robots: ")
+	message = strings.TrimPrefix(message, "fetch: ")
+	fmt.Fprintln(a.stderr, "robots:", printable.String(credentials.RedactText(message)))
 }
 
-// fail reports a part of the job that could not be done. The rest goes on.
+// fail reports a part of the job that could not be done. The run continues.
 func (a *app) fail(err error) {
-	a.note(err.Error())
-	a.raiseStatus(failed)
-}
-
-// parse parses flags wherever they stand before any "--", and returns the other
-// arguments. For -h it prints help and the flags, and returns flag.ErrHelp.
-func (a *app) parse(flags *flag.FlagSet, args []string, help string) ([]string, error) {
-	flags.SetOutput(io.Discard)
-	var rest []string
-	for len(args) > 0 {
-		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-			fmt.Fprint(a.stdout, help, "\nFlags:\n")
-			flags.SetOutput(a.stdout)
-			flags.PrintDefaults()
-			return nil, err
-		} else if err != nil {
-			return nil, fmt.Errorf("%w; try robots %s -h", err, flags.Name())
-		}
-		used := len(args) - flags.NArg()
-		if flags.NArg() == 0 || used > 0 && args[used-1] == "--" {
-			return append(rest, flags.Args()...), nil
-		}
-		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+	if !errors.Is(err, context.Canceled) { // run reports that once
+		a.note(err.Error())
 	}
-	return rest, nil
-}
-
-// agentsFlag defines -agent, which may be repeated.
-func agentsFlag(flags *flag.FlagSet, byDefault string) *[]string {
-	var agents []string
-	flags.Func("agent", "answer for the crawler called `NAME`; may be repeated (default "+byDefault+")", func(s string) error {
-		switch name := agent.Name(s); {
-		case name == "" || strings.Contains(name, ":"):
-			return errors.New("not a crawler's name")
-		case strings.HasPrefix(s[strings.Index(s, name)+len(name):], ","):
-			return errors.New("give -agent once for each crawler")
-		}
-		agents = append(agents, s)
-		return nil
-	})
-	return &agents
+	a.raiseStatus(failed)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"flag"
 	"fmt"
 	"net/http"
@@ -27,7 +26,7 @@ type result struct {
 // capture runs f in an app with the given standard input.
 func capture(stdin string, f func(*app)) result {
 	var stdout, stderr strings.Builder
-	a := &app{stdin: strings.NewReader(stdin), stdout: bufio.NewWriter(&stdout), stderr: &stderr}
+	a := newApp(strings.NewReader(stdin), &stdout, &stderr)
 	f(a)
 	a.stdout.Flush()
 	return result{stdout.String(), stderr.String(), a.status}

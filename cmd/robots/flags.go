@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/robots/robots/internal/agent"
+)
+
+// parse parses the flags in args and returns the other arguments. Flags may come
+// after arguments, up to a "--". For -h it prints help and the flags, and returns
+// flag.ErrHelp.
+func (a *app) parse(flags *flag.FlagSet, args []string, help string) ([]string, error) {
+	flags.SetOutput(io.Discard)
+	var rest []string
+	for len(args) > 0 {
+		err := flags.Parse(args)
+		if errors.Is(err, flag.ErrHelp) {
+			fmt.Fprint(a.stdout, help, "\nFlags:\n")
+			flags.SetOutput(a.stdout)
+			flags.PrintDefaults()
+			return nil, err
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w; try robots %s -h", err, flags.Name())
+		}
+		parsed := len(args) - flags.NArg()
+		if flags.NArg() == 0 || parsed > 0 && args[parsed-1] == "--" {
+			rest = append(rest, flags.Args()...)
+			break
+		}
+		rest = append(rest, flags.Arg(0))
+		args = flags.Args()[1:]
+	}
+	return rest, nil
+}
+
+// An agentList is the value of -agent, which may be repeated.
+type agentList []string
+
+// agentsFlag defines -agent.
+func agentsFlag(flags *flag.FlagSet, byDefault string) *[]string {
+	var agents []string
+	flags.Var((*agentList)(&agents), "agent", "answer for the crawler called `NAME`; may be repeated (default "+byDefault+")")
+	return &agents
+}
+
+func (l *agentList) String() string { return strings.Join(*l, ", ") }
+
+func (l *agentList) Set(value string) error {
+	name := agent.Name(value)
+	if name == "" || strings.Contains(name, ":") {
+		return errors.New("not a crawler's name")
+	}
+	_, afterName, _ := strings.Cut(value, name)
+	if strings.HasPrefix(afterName, ",") {
+		return errors.New("give -agent once for each crawler")
+	}
+	*l = append(*l, value)
+	return nil
+}
