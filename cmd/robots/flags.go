@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
 )
 
@@ -35,7 +36,26 @@ func (a *app) parse(flags *flag.FlagSet, args []string, help string) ([]string, 
 		rest = append(rest, flags.Arg(0))
 		args = flags.Args()[1:]
 	}
+	if f := flags.Lookup("agent"); f != nil {
+		if agents, ok := f.Value.(*agentList); ok {
+			a.adviseOnAgents(*agents)
+		}
+	}
 	return rest, nil
+}
+
+// adviseOnAgents notes each name that looks like a slip for a known crawler's, and
+// each crawler that may not do what robots.txt asks.
+func (a *app) adviseOnAgents(agents []string) {
+	for _, value := range agents {
+		name := agent.Name(value)
+		if meant := robots.SuggestCrawler(value); meant != "" {
+			a.note(fmt.Sprintf("%q is not a known crawler; did you mean %s?", name, meant))
+		}
+		if caveat := agent.Lookup(name).Caveat(); caveat != "" {
+			a.note(caveat)
+		}
+	}
 }
 
 // An agentList is the value of -agent, which may be repeated.

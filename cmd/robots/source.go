@@ -19,6 +19,7 @@ import (
 	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/sniff"
+	"github.com/robots/robots/internal/syntax"
 )
 
 // A sourceFile is the content of a SOURCE.
@@ -36,7 +37,7 @@ func (a *app) readSource(ctx context.Context, source string) ([]byte, error) {
 	}
 	name := sourceName(source)
 	switch {
-	case sniff.HasGroup(f.body):
+	case syntax.HasRecord(f.body):
 		a.note(name + " starts with HTML; crawlers skip the markup and read the other lines")
 	case !isURL(source):
 		a.note(name + " is an HTML page, not a robots.txt; it has no rules")
