@@ -1,0 +1,75 @@
+package sitemap
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/robots/robots/internal/ascii"
+)
+
+// A textParser finds the entries of a text sitemap, which has one URL on each line.
+type textParser struct {
+	in    *bufio.Reader
+	input *meter
+	line  []byte
+}
+
+// newTextParser refuses a file that has no URL near its start, so that a file of
+// the wrong kind gets one error and not a warning about each line.
+func newTextParser(in *bufio.Reader, input *meter) (*textParser, error) {
+	head, err := in.Peek(headSize)
+	for line := range bytes.FieldsFuncSeq(head, isLineEnd) {
+		line = bytes.TrimFunc(line, isSpace)
+		if ascii.HasPrefixFold(line, "http://") || ascii.HasPrefixFold(line, "https://") {
+			return &textParser{in: in, input: input}, nil
+		}
+	}
+	switch {
+	case err != nil && !isEOF(err):
+		return nil, err
+	case ascii.ContainsFold(head, "<html"), ascii.ContainsFold(head, "<!doctype html"):
+		return nil, ErrHTML
+	}
+	return nil, fmt.Errorf("%w: it does not start with XML or with a list of URLs", ErrNotSitemap)
+}
+
+func isLineEnd(c rune) bool { return c == '\n' || c == '\r' }
+
+// next returns the next line that is neither blank nor a comment.
+func (p *textParser) next() (rawEntry, error) {
+	for {
+		err := p.readLine()
+		if err != nil {
+			return rawEntry{}, err
+		}
+		line := strings.TrimFunc(string(p.line), isSpace)
+		if line != "" && line[0] != '#' {
+			return rawEntry{url: line}, nil
+		}
+	}
+}
+
+// readLine reads up to the next CR or LF. A last line without either counts only
+// if the input ended regularly; otherwise it may be a part of a URL.
+func (p *textParser) readLine() error {
+	p.input.startToken()
+	p.line = p.line[:0]
+	for {
+		c, err := p.in.ReadByte()
+		switch {
+		case isEOF(err) && len(p.line) == 0:
+			return io.EOF
+		case isEOF(err):
+			return nil
+		case err != nil:
+			return err
+		case !isLineEnd(rune(c)):
+			p.line = append(p.line, c)
+		case len(p.line) > 0:
+			return nil
+		}
+	}
+}

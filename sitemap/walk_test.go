@@ -1,0 +1,181 @@
+package sitemap_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/internal/corpus"
+	"github.com/robots/robots/sitemap"
+)
+
+// serve starts a site with these files. In a file, {site} stands for the site's
+// URL. A file "-> PATH" is a redirect.
+func serve(files map[string]string) *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		file, found := files[r.URL.Path]
+		target, isRedirect := strings.CutPrefix(file, "-> ")
+		switch {
+		case !found:
+			http.NotFound(w, r)
+		case isRedirect:
+			http.Redirect(w, r, target, http.StatusFound)
+		default:
+			fmt.Fprint(w, strings.ReplaceAll(file, "{site}", "http://"+r.Host))
+		}
+	}))
+}
+
+// A fakeSite answers requests without a network.
+type fakeSite func(url string) io.ReadCloser
+
+func (f fakeSite) RoundTrip(req *http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: http.StatusOK, Body: f(req.URL.String()), Request: req}, nil
+}
+
+func body(s string) io.ReadCloser { return io.NopCloser(strings.NewReader(s)) }
+
+func walk(ctx context.Context, transport http.RoundTripper, urls ...string) (pages []string, errs []error) {
+	for entry, err := range sitemap.Walk(ctx, &http.Client{Transport: transport}, urls...) {
+		if err != nil {
+			errs = append(errs, err)
+		} else {
+			pages = append(pages, entry.URL)
+		}
+	}
+	return pages, errs
+}
+
+func TestWalk(t *testing.T) {
+	site := serve(map[string]string{
+		"/robots.txt": "User-agent: *\nDisallow: /private",
+		"/index": index("{site}/index#again", "{site}/gone", "{site}/html", "{site}/private", "{site}/cut",
+			"{site}/moved", "{site}/text", "{site}/also-moved", "{site}/nested"),
+		"/html":       "<html>",
+		"/cut":        "<urlset><url><loc>{site}/1</loc></url><url><loc>{site}/",
+		"/moved":      "-> /text",
+		"/also-moved": "-> /text",
+		"/text":       "{site}/2",
+		"/nested":     index("{site}/index", "/last"),
+		"/last":       urlset("{site}/3"),
+	})
+	defer site.Close()
+	polite, err := fetch.New(fetch.Config{Agent: "ExampleBot"})
+	require.NoError(t, err)
+
+	pages, errs := walk(t.Context(), polite, site.URL+"/index", site.URL+"/index")
+	assert.Equal(t, []string{site.URL + "/1", site.URL + "/2", site.URL + "/3"}, pages)
+	require.Len(t, errs, 5)
+	gone, ok := errors.AsType[*sitemap.Error](errs[0])
+	require.True(t, ok)
+	assert.Equal(t, site.URL+"/gone", gone.Sitemap)
+	assert.Equal(t, http.StatusNotFound, gone.Status)
+	assert.ErrorIs(t, errs[1], sitemap.ErrHTML)
+	assert.ErrorIs(t, errs[2], fetch.ErrDisallowed)
+	assert.ErrorIs(t, errs[3], sitemap.ErrTruncated)
+	assert.Equal(t, &sitemap.Warning{Sitemap: site.URL + "/nested", Kind: sitemap.RelativeURL, Count: 1, Example: "/last"}, errs[4])
+}
+
+func TestWalkHidesPasswords(t *testing.T) {
+	site := fakeSite(func(string) io.ReadCloser { return body("<html>") })
+	_, errs := walk(t.Context(), site, "https://me:secret@example.com/s", "https://me:secret@example.com/100%")
+	require.Len(t, errs, 2)
+	assert.NotContains(t, errors.Join(errs...).Error(), "secret")
+}
+
+func TestWalkDepthLimit(t *testing.T) {
+	requests := 0
+	site := fakeSite(func(url string) io.ReadCloser {
+		requests++
+		return body(index(url + "x"))
+	})
+	_, errs := walk(t.Context(), site, location)
+	require.Len(t, errs, 1)
+	assert.ErrorIs(t, errs[0], sitemap.ErrTooDeep)
+	assert.Equal(t, sitemap.MaxDepth, requests)
+}
+
+func TestWalkFileLimit(t *testing.T) {
+	for _, file := range []string{
+		corpus.Numbered(sitemap.MaxFiles, "<loc>"+a+"%d</loc>"),
+		corpus.Numbered(33, "<loc>"+a+strings.Repeat("x", 1<<20)+"%d</loc>"),
+	} {
+		site := fakeSite(func(url string) io.ReadCloser {
+			require.Equal(t, location, url, "the error must come before the next request")
+			return body("<sitemapindex>" + file + "</sitemapindex>")
+		})
+		var last error
+		for _, last = range sitemap.Walk(t.Context(), &http.Client{Transport: site}, location) {
+			if _, isWarning := errors.AsType[*sitemap.Warning](last); !isWarning {
+				break
+			}
+		}
+		assert.ErrorIs(t, last, sitemap.ErrTooManyFiles)
+	}
+}
+
+func TestWalkEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	site := fakeSite(func(string) io.ReadCloser { return body(urlset(a, b)) })
+	var errs []error
+	for _, err := range sitemap.Walk(ctx, &http.Client{Transport: site}, location, location+"2") {
+		errs = append(errs, err)
+		cancel()
+	}
+	require.Len(t, errs, 2)
+	assert.NoError(t, errs[0])
+	assert.ErrorIs(t, errs[1], context.Canceled)
+}
+
+type closeRecorder struct {
+	io.Reader
+	closed bool
+}
+
+func (c *closeRecorder) Close() error {
+	c.closed = true
+	return nil
+}
+
+func TestWalkFreesTheConnectionFirst(t *testing.T) {
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	const pages = 3000 // more than is kept in memory
+	response := &closeRecorder{Reader: strings.NewReader(corpus.Numbered(pages, a+strings.Repeat("x", 1000)+"%d"))}
+	site := fakeSite(func(string) io.ReadCloser { return response })
+
+	n := 0
+	for entry, err := range sitemap.Walk(t.Context(), &http.Client{Transport: site}, location) {
+		require.NoError(t, err)
+		require.True(t, response.closed)
+		require.True(t, strings.HasSuffix(entry.URL, fmt.Sprint("x", n)))
+		n++
+	}
+	assert.Equal(t, pages, n)
+	left, err := os.ReadDir(temp)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func TestWalkReportsABrokenConnection(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Length", "1000")
+		fmt.Fprintf(w, "http://%s/whole\nhttp://%[1]s/par", r.Host)
+	}))
+	defer site.Close()
+	pages, errs := walk(t.Context(), site.Client().Transport, site.URL)
+	assert.Equal(t, []string{site.URL + "/whole"}, pages)
+	require.Len(t, errs, 1)
+	assert.ErrorIs(t, errs[0], sitemap.ErrTruncated)
+}
