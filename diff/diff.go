@@ -65,8 +65,8 @@ func compare(before, after *robots.File, agents []string, limit int) Result {
 		paths, done := searched[pair]
 		if !done {
 			// Each is charged for now, so that what is found can also be reported.
-			for path := range pathsearch.Differences(pair[0], pair[1], budget) {
-				paths = append(paths, path)
+			for example := range pathsearch.AllDifferences(pair[0], pair[1], budget) {
+				paths = append(paths, example.Path)
 				budget.Spend(changeCost)
 			}
 			searched[pair] = paths

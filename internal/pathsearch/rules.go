@@ -1,12 +1,8 @@
-// Package pathsearch answers questions about all paths at once: whether two sets
-// of rules ever disagree, and whether a rule ever decides. A "yes" comes with a
-// path that shows it, and a "no" is a proof unless the budget has run out.
 package pathsearch
 
 import (
 	"bytes"
-	"iter"
-	"slices"
+	"maps"
 	"strings"
 
 	"github.com/robots/robots/internal/dialect"
@@ -24,14 +20,14 @@ type Source = struct {
 type Rules struct {
 	table pattern.Table
 	set   pattern.Set
-	rules []*rule // those that can match, without repeats, and last noRule
-	has   map[identity]bool
+
+	rules  []*rule // those that can match, without repeats; the last is noRule
+	has    map[identity]bool
+	byGlob map[string]pattern.Match // the best rule with each glob
 }
 
-// A rule's identity is all that bears on its verdicts.
+// An identity is everything about a rule that affects verdicts.
 type identity struct {
-	// glob is the pattern made explicit: it must match a whole path, and ends in
-	// "*" unless the pattern ends in "$".
 	glob    string
 	rank    uint32
 	permits bool
@@ -39,47 +35,106 @@ type identity struct {
 
 type rule struct {
 	identity
-	head  string
+	head  string // the literal start of the glob
 	match pattern.Match
 }
 
 // noRule stands for the verdict on a path that no rule matches.
-var noRule = &rule{identity: identity{glob: "*", permits: true}}
+var noRule = &rule{identity: identity{glob: anything, permits: true}}
 
-// NewRules compiles the rules of one crawler, and charges b for that.
-func NewRules[R ~Source](list []R, id dialect.ID, b *Budget) *Rules {
+// NewRules compiles the rules of one crawler, and charges the budget for that.
+func NewRules[R ~Source](list []R, id dialect.ID, budget *Budget) *Rules {
 	var builder pattern.Builder
 	builder.Reset(id, 0)
 	for _, r := range list {
 		s := Source(r)
 		builder.Add([]byte(s.Pattern), s.Allow, s.Line)
-		b.Spend(2000 + 20*len(s.Pattern))
+		budget.Spend(costCompileRule + costCompileByte*len(s.Pattern))
 	}
-	rs := &Rules{has: make(map[identity]bool, len(list))}
+	rs := &Rules{has: make(map[identity]bool, len(list)), byGlob: make(map[string]pattern.Match, len(list))}
 	builder.Build(&rs.table)
 	rs.set.Init(&rs.table, []pattern.Span{{End: builder.Len()}})
 
-	for i, r := range rs.set.All() {
+	for place, r := range rs.set.All() {
 		p := rs.table.Compile(nil, r)
-		id := identity{globOf(p.Text), p.Rank, p.Permits}
-		if p.Rank > 0 && strings.IndexAny(id.glob, "/*") == 0 && !rs.has[id] {
-			rs.has[id] = true
-			rs.rules = append(rs.rules, &rule{id, id.glob[:p.Head], p.Match(i)})
+		glob, canMatch := globOf(p)
+		key := identity{glob, p.Rank, p.Permits}
+		if !canMatch || rs.has[key] {
+			continue
 		}
+		match := p.Match(place)
+		rs.has[key] = true
+		rs.byGlob[glob] = max(rs.byGlob[glob], match)
+		rs.rules = append(rs.rules, &rule{key, glob[:p.Head], match})
 	}
 	rs.has[noRule.identity] = true
 	rs.rules = append(rs.rules, noRule)
 	return rs
 }
 
-func globOf(compiled []byte) string {
-	glob, anchored := bytes.CutSuffix(compiled, []byte("$"))
-	if !anchored {
-		glob = append(glob, '*')
+// globOf returns the glob for a pattern, and whether it can match any path.
+func globOf(p pattern.Pattern) (glob string, canMatch bool) {
+	text, anchored := bytes.CutSuffix(p.Text, []byte("$"))
+	var b []byte
+	for _, c := range text {
+		if c != '*' {
+			b = append(b, c)
+		} else if !bytes.HasSuffix(b, []byte(anything)) {
+			b = append(b, gap)
+		}
 	}
-	return string(slices.CompactFunc(glob, func(a, b byte) bool { return a == '*' && b == '*' }))
+	if !anchored && !bytes.HasSuffix(b, []byte(anything)) {
+		b = append(b, gap)
+	}
+	glob = string(b)
+	return glob, p.Rank > 0 && (strings.HasPrefix(glob, "/") || startsWithGap(glob))
 }
 
+// Equal reports whether two sets have the same rules, apart from their order,
+// spelling and repeats. Such sets give the same verdict on every path.
+func (rs *Rules) Equal(other *Rules) bool {
+	return rs.table.Dialect == other.table.Dialect && maps.Equal(rs.has, other.has)
+}
+
+// Allows returns the verdict on one path. The verdict means nothing if ok is
+// false: the budget ran out, or the query passed the matcher's work limit.
+func (rs *Rules) Allows(path string, budget *Budget) (allowed, ok bool) {
+	var p pattern.Path
+	p.Set(path, rs.table.Dialect)
+	defer p.Free()
+	match, ok := rs.decide(&p, budget)
+	return match.Allows(), ok && !budget.Exhausted()
+}
+
+// decide returns the rule that decides p. Every query goes through here. If the
+// matcher gives up on p, ok is false and the budget is marked as unsure.
+func (rs *Rules) decide(p *pattern.Path, budget *Budget) (match pattern.Match, ok bool) {
+	match = rs.set.Decide(p)
+	budget.Spend(costQuery + costQueryByte*len(p.Escaped()) + p.Work())
+	if p.OverLimit() {
+		budget.Unsure = true
+		return 0, false
+	}
+	return match, true
+}
+
+// decideLayout is decide for a layout, which is matched without any escaping.
+func (rs *Rules) decideLayout(layout []byte, budget *Budget) (match pattern.Match, ok bool) {
+	var p pattern.Path
+	p.SetEscaped(layout)
+	defer p.Free()
+	return rs.decide(&p, budget)
+}
+
+// keepsAsIs reports whether escaping in the dialect of rs leaves path unchanged.
+func (rs *Rules) keepsAsIs(path string) bool {
+	var p pattern.Path
+	p.Set(path, rs.table.Dialect)
+	defer p.Free()
+	return string(p.Escaped()) == path
+}
+
+// line returns the line of the rule that m stands for, or 0 for no rule.
 func (rs *Rules) line(m pattern.Match) int {
 	if m == 0 {
 		return 0
@@ -87,44 +142,7 @@ func (rs *Rules) line(m pattern.Match) int {
 	return m.Rule(&rs.table).Line()
 }
 
-// byHead finds the rules whose heads let them share a path with a given one.
-type byHead struct {
-	rules   []*rule // sorted by head
-	shorter []int   // for each, the last one before it whose head is a prefix of its own
-}
-
-// withVerdict indexes those of rs's rules that have the given verdict.
-func (rs *Rules) withVerdict(permits bool) byHead {
-	var x byHead
-	for _, r := range rs.rules {
-		if r.permits == permits {
-			x.rules = append(x.rules, r)
-		}
-	}
-	slices.SortStableFunc(x.rules, func(a, b *rule) int { return strings.Compare(a.head, b.head) })
-	for i, r := range x.rules {
-		j := i - 1
-		for j >= 0 && !strings.HasPrefix(r.head, x.rules[j].head) {
-			j = x.shorter[j]
-		}
-		x.shorter = append(x.shorter, j)
-	}
-	return x
-}
-
-// near yields the rules whose heads are a prefix of head, or start with it.
-func (x byHead) near(head string, b *Budget) iter.Seq[*rule] {
-	return func(yield func(*rule) bool) {
-		first, _ := slices.BinarySearchFunc(x.rules, head, func(r *rule, h string) int { return strings.Compare(r.head, h) })
-		for i := first - 1; i >= 0 && b.Spend(10); i = x.shorter[i] {
-			if strings.HasPrefix(head, x.rules[i].head) && !yield(x.rules[i]) {
-				return
-			}
-		}
-		for _, r := range x.rules[first:] {
-			if !strings.HasPrefix(r.head, head) || !b.Spend(10) || !yield(r) {
-				return
-			}
-		}
-	}
+// exempts reports whether an escaped path is allowed whatever the rules say.
+func (rs *Rules) exempts(path string) bool {
+	return path == "/robots.txt" && !rs.table.Dialect.Traits().NoExemption
 }

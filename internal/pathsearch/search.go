@@ -7,183 +7,102 @@ import (
 	"github.com/robots/robots/internal/pattern"
 )
 
-// The search looks for a path that one given rule decides in one set and another
-// in a second. Such a path matches both rules, and no rule that outranks either.
-//
-// There are endless paths, but few that need trying. Take any that will do, and
-// replace each stretch that both rules cover with wildcards by one byte, the gap,
-// that no rule holds. The two rules still match. Any other rule that now matches
-// must cover the gaps with its own wildcards, so it matched before too. The new
-// path will therefore do as well, and it is nothing but the pieces of the two
-// rules, laid side by side or over each other. For /a*b and /*c, with _ for a gap:
-//
-//	/a_b_c_   /a_c_b_
-//
-// The search walks the two rules in step to list these layouts, asks the matcher
-// about each, and finally fills the gaps with real characters.
-
-const gap = 0
-
-// A Budget bounds the work of any number of searches. Its unit is very roughly a
-// nanosecond, but it is counted, not timed, so results are repeatable.
-type Budget struct {
-	Left int
-	// Unsure is set if a search found a layout but no real path for it. That takes
-	// rules that use every possible filler, or a path near the length limit.
-	Unsure bool
+// An Example is a path that a search has found.
+type Example struct {
+	Path string
+	// Filler is the character that stands in Path where the rules have wildcards,
+	// or "" if there is no such place.
+	Filler string
 }
 
-// Spend charges for work, and reports whether any budget is left.
-func (b *Budget) Spend(n int) bool {
-	b.Left = max(b.Left-n, 0)
-	return b.Left > 0
+// fillers are tried in the gaps of a layout, the most readable first.
+const fillers = "xyz_0~-!,;=@+qjkXYZQJK'()[]&.:123456789ghilmnoprstuvwGHILMNOPRSTUVWabcdefABCDEF"
+
+// fill makes a real path of a layout.
+func fill(layout string, filler rune) Example {
+	if !strings.Contains(layout, anything) {
+		return Example{Path: layout}
+	}
+	return Example{strings.ReplaceAll(layout, anything, string(filler)), string(filler)}
 }
 
-// A goal is that a rule decides in its set.
+// A goal is that a given rule decides a path in its set.
 type goal struct {
 	in   *Rules
 	rule *rule
 }
 
+// A search looks for a path that meets one or two goals. It asks the real
+// matcher about each layout of the goals' rules.
 type search struct {
-	goals  []goal // one or two
+	goals  []goal
 	budget *Budget
 
-	layout []byte        // so far
-	found  string        // the real path
-	beaten pattern.Match // a rule that decided a layout in place of a goal's
-	unsure bool
+	example  Example       // the result, if its Path is not empty
+	beatenBy pattern.Match // a rule that decided a layout in place of a goal's rule
+	missed   bool          // some layout did not meet the goals
+	unsure   bool          // some layout could not be judged
 }
 
-// find returns a path that meets the goals, or "".
-func find(b *Budget, goals ...goal) *search {
-	s := &search{goals: goals, budget: b, layout: append(make([]byte, 0, 64), '/')}
-	p, q := goals[0].rule.glob, noRule.glob
+// find runs a search.
+func find(budget *Budget, goals ...goal) *search {
+	s := &search{goals: goals, budget: budget}
+	second := noRule
 	if len(goals) > 1 {
-		q = goals[1].rule.glob
+		second = goals[1].rule
 	}
-	for _, p := range afterSlash(p) {
-		for _, q := range afterSlash(q) {
-			if s.lay(p, q) {
-				return s
-			}
-		}
+	found := walkLayouts(goals[0].rule.glob, second.glob, s, budget)
+	if !found && s.unsure {
+		budget.Unsure = true
 	}
-	b.Unsure = b.Unsure || s.unsure
 	return s
 }
 
-// afterSlash returns what may remain of a glob once a path's first "/" is matched.
-func afterSlash(glob string) []string {
-	switch {
-	case glob[0] == '/':
-		return []string{glob[1:]}
-	case strings.HasPrefix(glob, "*/"):
-		return []string{glob[2:], glob}
-	}
-	return []string{glob}
-}
+func (s *search) found() bool { return s.example.Path != "" }
 
-func isWild(glob string) bool { return glob != "" && glob[0] == '*' }
-
-// lay extends the layout in every way that matches what remains of both globs,
-// until one meets the goals.
-func (s *search) lay(p, q string) bool {
-	if !s.budget.Spend(15) || len(s.layout) > 3*pattern.MaxPath {
+// skip reports whether a rule that outranks a goal's rule matches every layout
+// that starts with prefix.
+func (s *search) skip(prefix []byte) bool {
+	// The first layout usually meets the goals, so asking earlier is wasted work.
+	if !s.missed {
 		return false
 	}
-	if isWild(p) && !isWild(q) || q != "" && q[0] >= pattern.Either {
-		p, q = q, p
-	}
-	switch {
-	case p == "":
-		return (q == "" || q == "*") && s.meetsGoals()
-	case p[0] >= pattern.Either:
-		c := p[0] &^ pattern.Either
-		if s.budget.Spend(2 * len(p)); s.isLost() {
-			return false
-		}
-		return s.layLiteral(c, p[1:], q) || s.lay(string(pattern.AppendEscape(nil, c))+p[1:], q)
-	case !isWild(p):
-		return s.layLiteral(p[0], p[1:], q)
-	}
-
-	// Both are at a wildcard. A gap can only help, and then one of them moves on.
-	if len(p)+len(q) > len("**") && s.isLost() {
-		return false
-	}
-	s.layout = append(s.layout, gap)
-	ok := s.lay(p[1:], q) || len(p)+len(q) > len("**") && s.lay(p, q[1:])
-	s.layout = s.layout[:len(s.layout)-1]
-	return ok
-}
-
-// layLiteral adds c, which comes from the glob of which p remains, if q allows it.
-func (s *search) layLiteral(c byte, p, q string) bool {
-	then := func(q string) bool {
-		s.layout = append(s.layout, c)
-		ok := s.lay(p, q)
-		s.layout = s.layout[:len(s.layout)-1]
-		return ok
-	}
-	switch {
-	case q == "":
-		return false
-	case q[0] == '*':
-		return then(q) || s.layLiteral(c, p, q[1:])
-	case q[0] < pattern.Either:
-		return c == q[0] && then(q[1:])
-	case c == '%':
-		s.budget.Spend(len(q))
-		return then(string(pattern.AppendEscape(nil, q[0]&^pattern.Either)[1:]) + q[1:])
-	}
-	return c == q[0]&^pattern.Either && then(q[1:])
-}
-
-// decide asks the matcher about text that is already escaped.
-func (s *search) decide(in *Rules, text []byte) pattern.Match {
-	var p pattern.Path
-	p.SetEscaped(text)
-	defer p.Free()
-	m := in.set.Decide(&p)
-	s.budget.Spend(100 + 4*len(text) + p.Steps)
-	return m
-}
-
-// isLost reports whether a rule that outranks a goal's matches the layout so far,
-// whatever follows.
-func (s *search) isLost() bool {
+	layout := append(prefix, gap) //nolint:gocritic // The byte after prefix is free.
 	for _, g := range s.goals {
-		if m := s.decide(g.in, append(s.layout, gap)); m > g.rule.match {
-			s.beaten = m
+		match, ok := g.in.decideLayout(layout, s.budget)
+		if ok && match > g.rule.match {
+			s.beatenBy = match
 			return true
 		}
 	}
 	return false
 }
 
-// fillers are tried in the gaps, the most readable first.
-const fillers = "xyz_0~-!,;=@+qjkXYZQJK'()[]&.:123456789ghilmnoprstuvwGHILMNOPRSTUVWabcdefABCDEF"
-
-// meetsGoals judges a complete layout.
-func (s *search) meetsGoals() bool {
+// visit reports whether a real path with this layout meets the goals.
+func (s *search) visit(layout []byte) bool {
+	s.missed = true // If it does meet them, the search ends.
 	for _, g := range s.goals {
-		if m := s.decide(g.in, s.layout); m != g.rule.match {
-			s.beaten = m
+		match, ok := g.in.decideLayout(layout, s.budget)
+		if !ok {
+			s.unsure = true
+			return false
+		}
+		if match != g.rule.match {
+			s.beatenBy = match
 			return false
 		}
 	}
-	fill := func(layout []byte, i int) string {
-		return string(bytes.ReplaceAll(layout, []byte{gap}, []byte(fillers[i:i+1])))
-	}
-	if s.accept(fill(bytes.TrimRight(s.layout, "\x00"), 0)) {
+
+	// A path reads best without a filler at its end.
+	usual := rune(fillers[0])
+	if s.accept(fill(string(bytes.TrimSuffix(layout, []byte(anything))), usual)) {
 		return true
 	}
-	if bytes.IndexByte(s.layout, gap) < 0 && len(s.layout) <= pattern.MaxPath || !s.isEscaped(fill(s.layout, 0)) {
-		return false // no URL is matched as this layout
+	if !s.isPossible(fill(string(layout), usual)) {
+		return false
 	}
-	for i := range len(fillers) {
-		if s.accept(fill(s.layout, i)) {
+	for _, filler := range fillers {
+		if s.accept(fill(string(layout), filler)) {
 			return true
 		}
 	}
@@ -191,30 +110,39 @@ func (s *search) meetsGoals() bool {
 	return false
 }
 
-// isEscaped reports whether path is as escaping leaves it. Pieces laid side by
-// side can spell an escape such as %41, which a real path would have had decoded.
-func (s *search) isEscaped(path string) bool {
-	var p pattern.Path
-	p.Set(path, s.goals[0].in.table.Dialect)
-	defer p.Free()
-	return string(p.Escaped()) == path
-}
-
-// accept takes path as the result if, asked about as by any caller, it meets the goals.
-func (s *search) accept(path string) bool {
-	if len(path) > pattern.MaxPath {
-		return false
-	}
+// isPossible reports whether the matcher can ever be given e's path. Pieces laid
+// side by side may spell an escape such as %41, which is decoded before matching,
+// and most dialects do not match /robots.txt against the rules.
+func (s *search) isPossible(e Example) bool {
 	for _, g := range s.goals {
-		id := g.in.table.Dialect
-		var p pattern.Path
-		p.Set(path, id)
-		met := (!p.IsRobotsTxt() || id.Traits().NoExemption) && s.decide(g.in, p.Escaped()) == g.rule.match
-		p.Free()
-		if !met {
+		if !g.in.keepsAsIs(e.Path) || g.in.exempts(e.Path) {
 			return false
 		}
 	}
-	s.found = path
 	return true
+}
+
+// accept makes e the result if it meets the goals when a crawler asks about it.
+func (s *search) accept(e Example) bool {
+	if len(e.Path) > pattern.MaxPath || s.budget.Exhausted() {
+		return false
+	}
+	for _, g := range s.goals {
+		if !s.meets(g, e.Path) {
+			return false
+		}
+	}
+	s.example = e
+	return true
+}
+
+func (s *search) meets(g goal, path string) bool {
+	var p pattern.Path
+	p.Set(path, g.in.table.Dialect)
+	defer p.Free()
+	if g.in.exempts(string(p.Escaped())) {
+		return false
+	}
+	match, ok := g.in.decide(&p, s.budget)
+	return ok && match == g.rule.match
 }
