@@ -1,24 +1,25 @@
 package robots
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
+	"iter"
 	"slices"
+	"strconv"
 
-	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/dialect"
-	"github.com/robots/robots/internal/pattern"
-	"github.com/robots/robots/internal/record"
+	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
 
-// A Preference is a site's answer on one use of its content.
+// A Preference is a site's answer on one use of its content. In JSON it is a word.
 type Preference uint8
 
 // The preferences.
 const (
-	Unstated Preference = iota
-	Yes
-	No
+	Unstated = Preference(statement.Unstated)
+	Yes      = Preference(statement.Yes)
+	No       = Preference(statement.No)
 )
 
 // String returns "unstated", "yes" or "no".
@@ -33,59 +34,165 @@ func (p Preference) String() string {
 	}
 }
 
-// Signal returns what the Content-Signal and Content-Usage lines of the
-// crawler's groups say about one use of the content at path.
+// MarshalText returns the same word as String.
+func (p Preference) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText accepts a preference's word or its number.
+func (p *Preference) UnmarshalText(text []byte) error {
+	for _, known := range []Preference{Unstated, Yes, No} {
+		if string(text) == known.String() || string(text) == strconv.Itoa(int(known)) {
+			*p = known
+			return nil
+		}
+	}
+	return fmt.Errorf("robots: unknown preference %.40q (want yes, no or unstated)", text)
+}
+
+// UnmarshalJSON accepts a preference's word or its number.
+func (p *Preference) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	return p.UnmarshalText(bytes.Trim(data, `"`))
+}
+
+// Signal returns what the Content-Signal and Content-Usage lines say to the
+// crawler about one use of the content at path. Package usage also reads the
+// other ways in which a site can state this, and gives the evidence.
 //
-// The name is the site's own, in any case, and the vocabularies differ: training
-// is "ai-train" in Content-Signal and "train-ai" in Content-Usage. Of the lines
-// that give the name, the one with the longest matching path decides, and No
-// wins a tie. A path that [Rules.Allowed] refuses to read gives No.
+// The name is in any case and in either vocabulary: "ai-train" or "train-ai",
+// "ai-input" or "ai-use", or "search". Any other name is looked up as it is.
+//
+// Among the lines with one key, those with the longest matching path decide. If
+// they do not mention the use, a No on a shorter line still holds, but a Yes
+// does not. A No counts even if it is malformed or stands above all groups, and
+// wins over a Yes on a line with the other key. A Yes counts only if it is well
+// formed, stands under the crawler's User-agent line, and is about a path that
+// the crawler may fetch.
+//
+// The answer is No for a path that [Rules.Allowed] cannot read, and when the
+// lines take more work to match than the limit for one query allows.
 func (r *Rules) Signal(name, path string) Preference {
-	path, refusal := pathOf(path)
+	target, refusal := pathOf(path)
 	if refusal != 0 {
 		return No
 	}
-	if len(r.lines) == 0 {
-		return Unstated
-	}
-	var p pattern.Path
-	p.Set(path, dialect.RFC9309)
-	defer p.Free()
+	var matcher statement.Matcher
+	matcher.Set(target)
+	defer matcher.Free()
 
-	answer, best := Unstated, uint32(0)
-	for _, rec := range r.file.records {
-		if rec.kind != syntax.ContentSignal && rec.kind != syntax.ContentUsage || !r.sharesGroup(rec.block) {
+	var choice statement.Choice
+	for line := range r.SignalLines() {
+		scope, text := statement.CutPath(line.Value)
+		rank := matcher.Rank(scope)
+		if matcher.OverLimit() {
+			return No
+		}
+		if rank == 0 {
 			continue
 		}
-		scope, signals := record.Signals(r.file.table.Slice(rec.value))
-		stated := Unstated
-		for s := range signals {
-			if s.Valid && ascii.EqualFold(s.Name, name) {
-				if stated = max(stated, Yes); !s.Yes {
-					stated = No
-				}
-			}
+		field := statement.FieldOf(line.Key)
+		answer := statement.Says(field, text, name)
+		if answer == statement.Yes && line.AboveGroups {
+			answer = statement.Unstated
 		}
-		if stated == Unstated {
-			continue
-		}
-		// No is the one to win a tie, so it takes the rank of an Allow.
-		pat := pattern.Compile(nil, cmp.Or(scope, "/"), stated == No, dialect.RFC9309)
-		if pat.Rank > best && p.Matches(&pat) {
-			answer, best = stated, pat.Rank
-		}
+		choice.Add(field, rank, answer)
 	}
-	return answer
+
+	answer := choice.Answer()
+	if answer == statement.Yes && !r.Allowed(path) {
+		answer = choice.Refusal()
+	}
+	return Preference(answer)
 }
 
-// sharesGroup reports whether a run is in one of the groups of r's crawler.
-func (r *Rules) sharesGroup(run int32) bool {
-	if run < 0 {
-		return false
+// A SignalLine is a Content-Signal or Content-Usage line.
+type SignalLine struct {
+	Key         string // "Content-Signal" or "Content-Usage"
+	Value       string // as written, including any path
+	Line        int
+	AboveGroups bool // it stands above the first User-agent line, so only its refusals count
+}
+
+// SignalLines yields the lines that [Rules.Signal] reads, in order: those above
+// all groups, and those that follow the crawler's User-agent lines.
+func (r *Rules) SignalLines() iter.Seq[SignalLine] { return r.eachSignalLine }
+
+func (r *Rules) eachSignalLine(yield func(SignalLine) bool) {
+	f := r.file
+	if f == nil {
+		return
 	}
-	agents := r.file.agents
-	_, found := slices.BinarySearchFunc(r.lines, agents[run].group, func(i, group int32) int {
-		return cmp.Compare(agents[i].group, group)
+	// Records and agents are both in the order of the file, so each block is
+	// searched for only among the records that the earlier blocks left over.
+	rest := f.records
+	yieldBlock := func(block int32) bool {
+		rest = recordsFrom(rest, block)
+		for ; len(rest) > 0 && rest[0].block == block; rest = rest[1:] {
+			rec := &rest[0]
+			if rec.kind != syntax.ContentSignal && rec.kind != syntax.ContentUsage {
+				continue
+			}
+			if !yield(SignalLine{rec.kind.Key(), f.table.Slice(rec.value), int(rec.line), block == syntax.NoGroup}) {
+				return false
+			}
+		}
+		return true
+	}
+	if !yieldBlock(syntax.NoGroup) {
+		return
+	}
+	for _, i := range r.lines {
+		if !yieldBlock(f.agents[i].block) {
+			return
+		}
+	}
+}
+
+// Licenses returns the License lines that apply to the crawler, in order. They
+// are those of its groups or, if these have none, those above all groups. Each
+// value should be the URL of licence terms in RSL; it is not checked.
+func (r *Rules) Licenses() []Record {
+	f := r.file
+	if f == nil {
+		return nil
+	}
+	var licenses []Record
+	rest := f.records
+	addGroup := func(group int32) {
+		rest = recordsFrom(rest, group)
+		for ; len(rest) > 0 && f.groupOf(rest[0]) == group; rest = rest[1:] {
+			rec := rest[0]
+			if value := f.table.Slice(rec.value); rec.kind == syntax.License && value != "" {
+				licenses = append(licenses, Record{f.key(rec), value, int(rec.line)})
+			}
+		}
+	}
+	for _, i := range r.lines {
+		addGroup(f.agents[i].group)
+	}
+	if licenses == nil {
+		rest = f.records
+		addGroup(syntax.NoGroup)
+	}
+	return licenses
+}
+
+// recordsFrom drops the records that stand before an agent block.
+func recordsFrom(records []recordLine, block int32) []recordLine {
+	if len(records) == 0 || records[0].block >= block {
+		return records
+	}
+	start, _ := slices.BinarySearchFunc(records, block, func(rec recordLine, block int32) int {
+		return cmp.Compare(rec.block, block)
 	})
-	return found
+	return records[start:]
+}
+
+// groupOf returns the group in which a record stands, or syntax.NoGroup.
+func (f *File) groupOf(rec recordLine) int32 {
+	if rec.block == syntax.NoGroup {
+		return syntax.NoGroup
+	}
+	return f.agents[rec.block].group
 }

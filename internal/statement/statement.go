@@ -1,0 +1,243 @@
+// Package statement reads the values of Content-Usage and Content-Signal, which
+// are both robots.txt lines and response headers. In
+//
+//	Content-Usage: /blog/ train-ai=n, search=y
+//
+// "/blog/" is the path, the rest is the statement, and "train-ai=n" is one item.
+//
+// A refusal is read generously and consent strictly. A statement that follows
+// its field's grammar is read by that grammar. Any other statement is searched
+// for things that look like items, and only its refusals count.
+//
+// dictionary.go holds the grammar of Content-Usage, list.go that of
+// Content-Signal and the search, words.go the vocabularies, and choice.go the
+// choice between several lines of a robots.txt.
+package statement
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/robots/robots/internal/ascii"
+)
+
+// A Field is the key of a line, or the name of a header, that holds a statement.
+type Field uint8
+
+// The fields.
+const (
+	ContentUsage  Field = iota // draft-ietf-aipref-attach-05 and draft-ietf-aipref-vocab-08
+	ContentSignal              // Cloudflare's
+	fieldCount
+)
+
+// String returns "Content-Usage" or "Content-Signal".
+func (f Field) String() string { return vocabularies[f].field }
+
+// FieldOf returns the field of a line whose key is the String of a Field.
+func FieldOf(key string) Field {
+	if key == ContentSignal.String() {
+		return ContentSignal
+	}
+	return ContentUsage
+}
+
+// An Answer is what a site says about one use. Its values are those of
+// robots.Preference. Of two answers, the greater one wins.
+type Answer uint8
+
+// The answers.
+const (
+	Unstated Answer = iota
+	Yes
+	No
+)
+
+// An Item is one "name=value" of a statement.
+type Item struct {
+	Name, Value string // as written
+	Use         Use    // what the name stands for, or NoUse
+	Answer      Answer // never Yes unless the item is well formed
+	Level       Level  // set only for Content-Signal's "use"
+	Problem     Problem
+}
+
+// A Problem is the main thing that is wrong with an [Item].
+type Problem uint8
+
+// The problems.
+const (
+	NoProblem   Problem = iota
+	Malformed           // the whole statement does not follow its grammar
+	InParameter         // a use follows a semicolon in place of a comma
+	WrongName           // the name is misspelled, or belongs to the other field
+	WrongValue          // the value is not one that the field defines
+	UnknownName         // the item is well formed, but its name is in neither vocabulary
+)
+
+// CutPath splits the value of a robots.txt line into its path pattern, which may
+// be empty, and its statement. A header has no path.
+func CutPath(value string) (path, text string) {
+	if value == "" || value[0] != '/' && value[0] != '*' {
+		return "", value
+	}
+	path, text = ascii.CutSpace(value)
+	if text == "" && strings.Contains(path, "=") {
+		// In "/train-ai=n" the space is missing. It is read as a malformed
+		// statement, so that the refusal is not lost.
+		return "", value
+	}
+	return path, text
+}
+
+// Valid reports whether the value of a robots.txt line is well formed: it has at
+// least one item, and no item has a problem other than an unknown name.
+func Valid(f Field, value string) bool {
+	_, text := CutPath(value)
+	found := false
+	for item := range Items(f, text) {
+		if item.Problem != NoProblem && item.Problem != UnknownName {
+			return false
+		}
+		found = true
+	}
+	return found
+}
+
+// A pair is an item before it is given a meaning.
+type pair struct {
+	name, value string
+	parameter   bool // it is a parameter of a dictionary member
+}
+
+// Items yields the items of a statement in order, including repeated ones. A
+// malformed statement may have none.
+func Items(f Field, text string) iter.Seq[Item] {
+	return itemsNamed(f, text, func(string) bool { return true })
+}
+
+// itemsNamed yields the items whose names are wanted. It spends little on the others.
+func itemsNamed(f Field, text string, wanted func(name string) bool) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		text := ascii.Trim(text)
+		wellFormed := scan(f, text, func(pair) bool { return true })
+		visit := func(p pair) bool {
+			if !wanted(p.name) || p.parameter && UseOf(p.name) == NoUse {
+				return true
+			}
+			return yield(judge(f, p, wellFormed))
+		}
+		if wellFormed {
+			scan(f, text, visit)
+		} else {
+			searchPairs(text, visit)
+		}
+	}
+}
+
+// scan calls visit for the pairs of a statement until visit returns false or the
+// text departs from the field's grammar. It reports whether it reached the end.
+func scan(f Field, text string, visit func(pair) bool) bool {
+	if f == ContentUsage {
+		return scanDictionary(text, visit)
+	}
+	return scanList(text, visit)
+}
+
+// judge gives a pair its meaning.
+func judge(f Field, p pair, wellFormed bool) Item {
+	v := &vocabularies[f]
+	item := Item{Name: p.name, Value: p.value, Use: UseOf(p.name)}
+	isLevel := f == ContentSignal && ascii.EqualFold(p.name, levelName)
+	if isLevel {
+		item.Level = levelOf(p.value)
+	}
+	consents := v.same(p.value, v.yes)
+
+	switch {
+	case !wellFormed:
+		item.Problem = Malformed
+	case p.parameter:
+		item.Problem = InParameter
+	case item.Use != NoUse && !v.same(p.name, v.names[item.Use]):
+		item.Problem = WrongName
+	case isLevel:
+		if item.Level == NoLevel {
+			item.Problem = WrongValue
+		}
+		return item
+	case !consents && !v.same(p.value, v.no):
+		item.Problem = WrongValue
+	case item.Use == NoUse:
+		item.Problem = UnknownName
+	}
+
+	switch {
+	case consents && (item.Problem == NoProblem || item.Problem == UnknownName):
+		item.Answer = Yes
+	case isRefusal(p.value):
+		item.Answer = No
+	}
+	return item
+}
+
+// A tally adds up the items of one statement that are about the same use.
+type tally struct {
+	answer Answer
+	final  bool // the answer is a refusal that no later item replaces
+}
+
+func (t *tally) add(f Field, item Item) {
+	// In a dictionary, the last member with a key replaces the earlier ones.
+	repeatsKey := f == ContentUsage && item.Problem != Malformed && item.Problem != InParameter && item.Problem != WrongName
+	switch {
+	case t.final:
+	case item.Answer == No:
+		t.answer, t.final = No, !repeatsKey
+	case item.Answer == Yes:
+		t.answer = Yes
+	case repeatsKey && t.answer == Yes:
+		// An invalid value takes back consent, but not a refusal.
+		t.answer = Unstated
+	}
+}
+
+// Says returns what a statement says about the named use. The name is in any
+// case and in either vocabulary, or is one that neither defines.
+func Says(f Field, text, name string) Answer {
+	use := UseOf(name)
+	wanted := func(written string) bool {
+		return ascii.EqualFold(written, name) || use != NoUse && UseOf(written) == use
+	}
+	var t tally
+	for item := range itemsNamed(f, text, wanted) {
+		t.add(f, item)
+	}
+	return t.answer
+}
+
+// A Summary is what one statement says about all the known uses.
+type Summary struct {
+	Answers  [UseCount]Answer
+	Mentions [UseCount]bool // the use is named, perhaps without a valid answer
+	Level    Level          // the narrowest that is given
+}
+
+// Summarize reads a whole statement.
+func Summarize(f Field, text string) Summary {
+	var s Summary
+	var tallies [UseCount]tally
+	wanted := func(name string) bool { return UseOf(name) != NoUse || ascii.EqualFold(name, levelName) }
+	for item := range itemsNamed(f, text, wanted) {
+		if item.Use != NoUse {
+			tallies[item.Use].add(f, item)
+			s.Answers[item.Use] = tallies[item.Use].answer
+			s.Mentions[item.Use] = true
+		}
+		// The widest level is consent, so it must be well formed.
+		if item.Level != Full || item.Problem == NoProblem {
+			s.Level = s.Level.Narrower(item.Level)
+		}
+	}
+	return s
+}
