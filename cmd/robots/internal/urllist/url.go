@@ -1,0 +1,98 @@
+package urllist
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/pattern"
+	"github.com/robots/robots/internal/printable"
+)
+
+// Each of these completes a sentence that starts with the text in question.
+var (
+	errTooLong   = errors.New("is longer than the limit of 16 KiB")
+	errSeveral   = errors.New("holds more than one URL or column")
+	errPath      = errors.New("is a path; a whole URL is needed to find its site")
+	errNoScheme  = errors.New("is not a URL, which starts with http:// or https://")
+	errWideRow   = errors.New("has more columns than the other rows; put a URL with a separator in it in quotes")
+	errShifted   = errors.New("has its URL in another column than the other rows")
+	errLostBytes = errors.New("has a character that was lost when the file was converted to UTF-8")
+)
+
+// Check returns an error that quotes s if it is not a URL that can be checked.
+// A path is accepted if paths is true.
+func Check(s string, paths bool) error {
+	if problem := problemOf(s, paths); problem != nil {
+		return fmt.Errorf("%s %w", quote(s), problem)
+	}
+	return nil
+}
+
+func problemOf(s string, paths bool) error {
+	switch {
+	case len(s) > pattern.MaxPath:
+		return errTooLong
+	case holdsSeveral(s):
+		return errSeveral
+	case strings.HasPrefix(s, "//") && hostAndPath.MatchString(s[len("//"):]):
+		return errNoScheme
+	case strings.HasPrefix(s, "/") && paths:
+		return nil
+	case strings.HasPrefix(s, "/"):
+		return errPath
+	case !strings.Contains(s, "://"):
+		return errNoScheme
+	}
+	if _, err := origin.Of(s); err != nil {
+		return fmt.Errorf("is not a URL: %w", err)
+	}
+	return nil
+}
+
+var (
+	// secondURL matches the start of a second URL, or of a comment. After a "?", a
+	// comma or a semicolon may well be followed by a URL that is a parameter.
+	secondURL = regexp.MustCompile(`(?i) +([/#]|\S*://)|^[^?]*[,;|]https?://`)
+
+	hostAndPath = regexp.MustCompile(`^(\S*@)?([\pL\d-]+\.)+\pL{2,}(:\d+)?([/?]|$)|^(\d+\.){3}\d+(:\d+)?/|^localhost[:/]`)
+	schemeStart = regexp.MustCompile(`(?i)^\S*(:/|//)|^https?[:;/]`)
+)
+
+func holdsSeveral(s string) bool {
+	if strings.ContainsAny(s, "\t\n") {
+		return true
+	}
+	return strings.ContainsAny(s, " ,;|") && secondURL.MatchString(s)
+}
+
+// startsAsURL reports whether a cell starts as a whole URL or a path does.
+func startsAsURL(cell string) bool {
+	_, _, isAbsolute := origin.Split(cell)
+	return isAbsolute || strings.HasPrefix(cell, "/")
+}
+
+// isMeantAsURL reports whether a cell is a URL or a mistyped one, such as
+// "example.com/a". Such a cell is never taken for a title.
+func isMeantAsURL(cell string) bool {
+	const enough = 256
+	cell = cell[:min(len(cell), enough)]
+	return startsAsURL(cell) || hostAndPath.MatchString(cell) || schemeStart.MatchString(cell)
+}
+
+// isPadding reports whether c is white space or another invisible character that
+// editors and copying leave around text. 0x1A ends a file from DOS.
+func isPadding(c rune) bool {
+	return unicode.IsSpace(c) || unicode.Is(unicode.Cf, c) || c == 0x1a
+}
+
+func trim(s string) string { return strings.TrimFunc(s, isPadding) }
+
+// quote makes text from the list fit for a message.
+func quote(s string) string {
+	return `"` + printable.Short(credentials.RedactText(credentials.Redact(s)), 100) + `"`
+}
