@@ -5,25 +5,23 @@ import (
 	"errors"
 	"flag"
 	"iter"
-	"strconv"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/inspect"
 	"github.com/robots/robots/internal/origin"
-	"github.com/robots/robots/internal/printable"
 )
 
-const checkHelp = `Usage: robots check [-agent NAME]... [-file ROBOTS] [URL...]
+const checkHelp = `Usage: robots check [-agent NAME]... [-file ROBOTS] [-urls LIST] [URL...]
 
 Tells whether robots.txt allows each URL, and by which line. Without -file it
-downloads each site's robots.txt. Without URLs it reads them from standard input.
+downloads each site's robots.txt. Without URLs or -urls it reads a list, a table
+or a sitemap from standard input.
 
 Examples:
   robots check -file robots.txt -agent Googlebot -agent YandexBot /cart /news
   robots check -agent Googlebot https://example.com/page
-  robots check -agent Googlebot -csv < urls.txt > verdicts.csv
+  robots check -agent Googlebot -blocked -urls https://example.com/sitemap.xml
+  robots check -agent Googlebot -csv -urls export.csv > verdicts.csv
 `
 
 // A checkRow is the verdict on one URL for one agent.
@@ -37,33 +35,77 @@ type checkRow struct {
 	Reason  string         `json:"reason"`
 	Group   string         `json:"group"`
 	Dialect robots.Dialect `json:"dialect"`
+	Clean   string         `json:"clean,omitempty"`  // the URL after Clean-param, if that differs
+	Caveat  string         `json:"caveat,omitempty"` // that the crawler may ignore robots.txt
 
-	grounds string
+	grounds string // the rule or the reason, as the table shows it
 }
 
-// A reader is a crawler and the dialect in which it reads.
-type reader struct {
-	agent   string
+// A checkedAgent is a crawler and the dialect in which it reads robots.txt.
+type checkedAgent struct {
+	name    string
 	dialect robots.Dialect
+	caveat  string
 }
 
-func (r reader) decide(f *robots.File, url string) checkRow {
-	d := f.For(r.agent).Explain(url)
-	return checkRow{r.agent, origin.Redact(url), d.Allowed, verdictOf(d), d.Line, d.Rule.String(), d.Reason.String(), d.Agent, r.dialect, grounds(d)}
+// checkedAgents gives each agent its own dialect, unless dialect is set.
+func checkedAgents(names []string, dialect *dialectChoice) []checkedAgent {
+	if len(names) == 0 {
+		names = []string{agent.Star}
+	}
+	var agents []checkedAgent
+	for _, name := range names {
+		c := checkedAgent{name, robots.DialectFor(name), agent.Lookup(agent.Name(name)).Caveat()}
+		if dialect.isSet {
+			c.dialect = dialect.value
+		}
+		agents = append(agents, c)
+	}
+	return agents
+}
+
+// newRow returns a row that has no verdict yet.
+func (c checkedAgent) newRow(url string) checkRow {
+	return checkRow{Agent: c.name, URL: origin.Redact(url), Dialect: c.dialect, Caveat: c.caveat}
+}
+
+func (c checkedAgent) decide(f *robots.File, url string) checkRow {
+	d := f.For(c.name).Explain(url)
+	row := c.newRow(url)
+	row.Allowed, row.Verdict = d.Allowed, verdictOf(d)
+	row.Line, row.Rule, row.Group = d.Line, d.Rule.String(), d.Agent
+	row.Reason, row.grounds = d.Reason.String(), grounds(d)
+	if cleaned := f.Clean(row.URL); cleaned != row.URL {
+		row.Clean = cleaned
+	}
+	return row
+}
+
+// A dialectChoice is the value of -dialect.
+type dialectChoice struct {
+	value robots.Dialect
+	isSet bool
+}
+
+// dialectFlag defines -dialect.
+func dialectFlag(flags *flag.FlagSet) *dialectChoice {
+	choice := new(dialectChoice)
+	flags.Func("dialect", "read robots.txt as `NAME` does: rfc9309, google or yandex (default: as each crawler does)", func(s string) error {
+		choice.isSet = true
+		return choice.value.UnmarshalText([]byte(s))
+	})
+	return choice
 }
 
 func (a *app) check(ctx context.Context, args []string) error {
 	flags := flag.NewFlagSet("check", flag.ContinueOnError)
-	agents, out := agentsFlag(flags, "*"), formatFlags(flags, true)
-	var file *string
+	names, dialect := agentsFlag(flags, "*"), dialectFlag(flags)
+	list, out := listFlags(flags), formatFlags(flags, true)
+	onlyBlocked := flags.Bool("blocked", false, "print only the rows that are blocked")
+	var source *string
 	flags.Func("file", "use this `ROBOTS` file for every URL; - is standard input", func(s string) error {
-		file = &s
+		source = &s
 		return nil
-	})
-	var dialect *robots.Dialect
-	flags.Func("dialect", "read the file as `NAME` does: rfc9309, google or yandex (default: by agent)", func(s string) error {
-		dialect = new(robots.Dialect)
-		return dialect.UnmarshalText([]byte(s))
 	})
 	args, err := a.parse(flags, args, checkHelp)
 	if err != nil {
@@ -72,120 +114,53 @@ func (a *app) check(ctx context.Context, args []string) error {
 	if err := out.check(); err != nil {
 		return err
 	}
-	if len(*agents) == 0 {
-		*agents = []string{agent.Star}
-	}
-	var readers []reader
-	for _, name := range *agents {
-		r := reader{name, robots.DialectFor(name)}
-		if dialect != nil {
-			r.dialect = *dialect
-		}
-		readers = append(readers, r)
-	}
+	agents := checkedAgents(*names, dialect)
 
-	var rows iter.Seq[[]checkRow]
-	if file != nil {
-		rows, err = a.checkFile(ctx, *file, readers, args)
-	} else {
-		rows, err = a.checkLive(ctx, readers, args)
+	var results iter.Seq[[]checkRow]
+	switch {
+	case source == nil:
+		results, err = a.checkLive(ctx, agents, list, args)
+	case *source == "-" && list.readsStdin(args):
+		err = errors.New("with -file -, give the URLs as arguments or name their list with -urls")
+	default:
+		results, err = a.checkFile(ctx, *source, agents, list, args)
 	}
-	if err == nil {
-		a.writeCheck(rows, out)
+	if err != nil {
+		return err
 	}
-	return err
+	a.writeCheck(ctx, results, out, *onlyBlocked)
+	return nil
 }
 
-func (a *app) checkFile(ctx context.Context, source string, readers []reader, args []string) (iter.Seq[[]checkRow], error) {
-	if source == "-" && len(args) == 0 {
-		return nil, errors.New("with -file -, the URLs must be arguments")
-	}
+// checkFile yields the rows of each URL, all judged by one robots.txt.
+func (a *app) checkFile(ctx context.Context, source string, agents []checkedAgent, list *listOptions, args []string) (iter.Seq[[]checkRow], error) {
 	src, err := a.readSource(ctx, source)
 	if err != nil {
 		return nil, err
 	}
 	files := make(map[robots.Dialect]*robots.File)
-	for _, r := range readers {
-		if files[r.dialect] == nil {
-			if files[r.dialect], err = parseSource(source, src, r.dialect); err != nil {
-				return nil, err
-			}
+	for _, c := range agents {
+		if files[c.dialect] != nil {
+			continue
+		}
+		files[c.dialect], err = parseSource(source, src, c.dialect)
+		if err != nil {
+			return nil, err
 		}
 	}
-	urls, err := a.readURLs(args, true)
+	given, err := a.loadURLs(ctx, list, args, pathsToo)
+	if err != nil {
+		return nil, err
+	}
 	return func(yield func([]checkRow) bool) {
-		for _, url := range urls {
+		for _, url := range given.URLs {
 			var rows []checkRow
-			for _, r := range readers {
-				rows = append(rows, r.decide(files[r.dialect], url))
+			for _, c := range agents {
+				rows = append(rows, c.decide(files[c.dialect], url))
 			}
-			if !yield(rows) {
+			if ctx.Err() != nil || !yield(rows) {
 				return
 			}
 		}
-	}, err
-}
-
-func (a *app) checkLive(ctx context.Context, readers []reader, args []string) (iter.Seq[[]checkRow], error) {
-	urls, err := a.readURLs(args, false)
-	if err != nil {
-		return nil, err
-	}
-	clients, err := inspect.NewClients(fetch.Config{})
-	if err != nil {
-		return nil, err
-	}
-	pool := inspect.Pool{Workers: 32, PerOrigin: 1, Progress: a.progressOf(len(urls))}
-	return inspect.Map(ctx, pool, urls, func(ctx context.Context, i int) (rows []checkRow) {
-		for _, r := range readers {
-			got, err := clients[r.dialect].Robots(ctx, urls[i])
-			if err != nil {
-				cause := err.Error()
-				if e, ok := errors.AsType[*fetch.UnreachableError](err); ok {
-					cause = e.Cause
-				}
-				rows = append(rows, checkRow{
-					Agent: r.agent, URL: origin.Redact(urls[i]), Verdict: unreachable, Reason: cause, Dialect: r.dialect,
-					grounds: "(" + printable.String(cause) + ")",
-				})
-				continue
-			}
-			row := r.decide(got.File, urls[i])
-			if got.Status >= 400 {
-				row.Reason = "robots.txt answers " + strconv.Itoa(got.Status)
-				row.grounds = "(" + row.Reason + ")"
-			}
-			rows = append(rows, row)
-		}
-		return rows
-	}), nil
-}
-
-func (a *app) writeCheck(all iter.Seq[[]checkRow], out *format) {
-	if out.csv {
-		a.writeCSV("agent", "url", "allowed", "verdict", "line", "rule", "reason")
-	}
-	table := [][]string{{"VERDICT", "AGENT", "URL", "LINE", "RULE"}}
-	for rows := range all {
-		for _, r := range rows {
-			a.raiseStatus(map[verdict]status{blocked: found, unreachable: failed}[r.Verdict])
-			line := strconv.Itoa(r.Line)
-			switch {
-			case out.json:
-				a.clearProgress()
-				writeJSON(a, r)
-			case out.csv:
-				a.clearProgress()
-				a.writeCSV(r.Agent, r.URL, strconv.FormatBool(r.Allowed), string(r.Verdict), line, r.Rule, r.Reason)
-			default:
-				if r.Line == 0 {
-					line = "-"
-				}
-				table = append(table, []string{string(r.Verdict), printable.String(agent.Name(r.Agent)), printable.String(r.URL), line, r.grounds})
-			}
-		}
-	}
-	if a.clearProgress(); len(table) > 1 {
-		a.writeTable(table)
-	}
+	}, nil
 }

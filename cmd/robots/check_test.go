@@ -1,15 +1,22 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/robots/robots/internal/corpus"
 )
 
 func TestCheckGolden(t *testing.T) {
 	const check = "check -file testdata/robots.txt "
 	const hostile = "/\x1b[2J\u009b\xff=1;=2"
+	const cleaned = "check -file testdata/shop.txt /tea?sid=7&size=2 /tea?size=2 "
 	checkGolden(t, "check",
 		"check -h", "check -nope", check, check+"-json -csv /", check+"-dialect bing /", check+"-agent a,b /",
 		check+"example.com/cart /", "check /cart", "check -file testdata/none.txt /", "check -file -",
@@ -17,8 +24,15 @@ func TestCheckGolden(t *testing.T) {
 		check+"/page.htm -dialect yandex -agent Googlebot",
 		check+"-json /news "+hostile,
 		check+"-csv -agent =Bot /news "+hostile,
+		check+"-blocked -urls testdata/export.csv",
+		check+"-blocked /news",
+		check+"-agent GTPBot /cart",
+		check+"-agent Perplexity-User /cart",
+		check+"-agent Perplexity-User -json /cart",
+		cleaned, cleaned+"-csv", cleaned+"-json",
 		"check -agent Googlebot SITE/old BARE/old SITE/",
 		"check -json DOWN/ SITE/",
+		"check -blocked DOWN/a DOWN/b SITE/",
 	)
 }
 
@@ -26,4 +40,78 @@ func TestOversizedFile(t *testing.T) {
 	src := strings.Repeat("\n", 5<<20)
 	assert.Equal(t, result{"", "robots: - is larger than the limit of 4 MiB\n", failed}, run(t, src, "check -file - /"))
 	assert.Equal(t, clean, run(t, src, "check -file - -agent Googlebot /").status)
+}
+
+func TestCheckSendsPasswordToRobotsTxt(t *testing.T) {
+	server := serveBodies(t, "secret", map[string]string{"/robots.txt": "User-agent: *\nDisallow: /\nClean-param: a"})
+	for _, format := range []string{"", "-json", "-csv"} {
+		got := run(t, "", "check "+format+" "+server.withPassword("secret")+"/page?a=1")
+		assert.Equal(t, found, got.status)
+		assert.NotContains(t, got.stdout+got.stderr, "secret")
+	}
+}
+
+func TestCheckKeepsPasswordFromOtherOrigins(t *testing.T) {
+	// This server answers 401 to a request that has a password.
+	other := serveBodies(t, "", map[string]string{"/robots.txt": "User-agent: *\nDisallow: /"})
+	server := httptest.NewServer(http.RedirectHandler(other.URL+"/robots.txt", http.StatusFound))
+	defer server.Close()
+	got := run(t, "", "check "+strings.Replace(server.URL, "://", "://ann:secret@", 1)+"/a "+other.URL+"/b")
+	assert.Equal(t, "robots: checked 2 URLs: 0 allowed, 2 blocked\n", got.stderr)
+}
+
+func TestCheckDoubtsAnAnswerOnce(t *testing.T) {
+	for says, server := range map[string]*fileServer{
+		"answers 401":               serveBodies(t, "secret", nil),
+		"answers with an HTML page": serveBodies(t, "", map[string]string{"/robots.txt": "<!doctype html><title>Shop</title>"}),
+	} {
+		got := run(t, "", "check -agent a -agent b "+server.URL+"/a "+server.URL+"/b")
+		assert.Equal(t, 1, strings.Count(got.stderr, says), got.stderr)
+	}
+}
+
+func TestCheckKeepsFinishedRowsOnInterrupt(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	quick := serveBodies(t, "", nil)
+	slow := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-ctx.Done() }))
+	defer slow.Close()
+
+	// The interrupt comes when the progress line shows the first finished URL.
+	var stdout, stderr strings.Builder
+	a := newApp(nil, &stdout, writeHook(func(p []byte) error {
+		interrupt()
+		stderr.Write(p)
+		return nil
+	}))
+	a.progress = true
+	assert.Equal(t, failed, a.run(ctx, []string{"check", slow.URL + "/late", quick.URL + "/done"}))
+	assert.Contains(t, stdout.String(), "/done")
+	assert.NotContains(t, stdout.String(), "/late")
+	assert.Contains(t, stderr.String(), "interrupted")
+	assert.NotContains(t, stderr.String(), "checked")
+}
+
+// A writeHook is an io.Writer that calls a function.
+type writeHook func(p []byte) error
+
+func (hook writeHook) Write(p []byte) (int, error) {
+	if err := hook(p); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
+
+func TestCheckStopsAtFailedWrite(t *testing.T) {
+	for _, format := range []string{"", "-json", "-csv"} {
+		var stderr strings.Builder
+		writes := 0
+		a := newApp(strings.NewReader(corpus.Numbered(1000, "/%d")), writeHook(func([]byte) error {
+			writes++
+			return errors.New("disk full")
+		}), &stderr)
+		assert.Equal(t, failed, a.run(t.Context(), strings.Fields("check -file testdata/robots.txt "+format)))
+		assert.Equal(t, "robots: cannot write the output: disk full\n", stderr.String())
+		assert.Equal(t, 1, writes)
+	}
 }

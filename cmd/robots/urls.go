@@ -1,36 +1,48 @@
 package main
 
+// The subcommands check, audit and diff get their URLs here: from arguments, from
+// standard input, or from the file or URL that -urls names.
+
 import (
-	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"slices"
-	"strings"
+	"net/http"
+	"net/url"
+	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"github.com/robots/robots/internal/origin"
-	"github.com/robots/robots/internal/pattern"
-	"github.com/robots/robots/internal/printable"
-	"github.com/robots/robots/internal/sizelimit"
+	"github.com/robots/robots/cmd/robots/internal/urllist"
+	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/sitemap"
 )
 
-const maxListSize = 256 << 20
-
 // A listOptions holds the values of -urls and -column.
-type listOptions struct{ source, column string }
+type listOptions struct {
+	source, column string
+
+	// onSitemapProblem, if it is set, gets each *sitemap.Error and *sitemap.Warning.
+	// Otherwise they go to standard error.
+	onSitemapProblem func(error)
+}
 
 // listFlags defines -urls and -column.
 func listFlags(flags *flag.FlagSet) *listOptions {
 	o := new(listOptions)
-	flags.StringVar(&o.source, "urls", "", "read URLs from `LIST`, a list, table or sitemap: a file, a URL, or - for standard input")
-	flags.StringVar(&o.column, "column", "", "take a table's URLs from the column with this `NAME` or number")
+	flags.Func("urls", "read URLs from `LIST`, which is a list, a table or a sitemap: a file, a URL, or - for standard input", o.setSource)
+	flags.StringVar(&o.column, "column", "", "take a table's URLs from the column with this `NAME` or number; 0 takes each whole line")
 	return o
+}
+
+func (o *listOptions) setSource(source string) error {
+	if source == "" {
+		return errors.New("the name is empty")
+	}
+	if o.source != "" {
+		return errors.New("give only one list")
+	}
+	o.source = source
+	return nil
 }
 
 // readsStdin reports whether loadURLs will read standard input.
@@ -46,152 +58,203 @@ const (
 	pathsToo  urlForm = true
 )
 
-// A urlList is the URLs that the user gave.
+// A urlList is the URLs that the user gave: first the arguments, then the list.
 type urlList struct {
 	URLs        []string
 	FromSitemap bool
 }
 
-// loadURLs returns the URLs in args and in the list.
-func (a *app) loadURLs(_ context.Context, _ *listOptions, args []string, form urlForm) (urlList, error) {
-	urls, err := a.readURLs(args, bool(form))
-	return urlList{URLs: urls}, err
+// loadURLs returns the URLs in args and in the list. A bad argument or row is
+// reported as a failure and skipped. A list that cannot be read at all is an error.
+func (a *app) loadURLs(ctx context.Context, opts *listOptions, args []string, form urlForm) (urlList, error) {
+	var result urlList
+	for _, arg := range args {
+		if err := checkURLArgument(arg, form); err != nil {
+			a.fail(err)
+			continue
+		}
+		result.URLs = append(result.URLs, arg)
+	}
+	if opts.source == "" && len(args) > 0 {
+		if opts.column != "" {
+			return urlList{}, errors.New("-column is for a table; name the table with -urls")
+		}
+		return result, nil
+	}
+
+	errNoURLs := errors.New("no URLs; give them as arguments, with -urls, or on standard input")
+	if opts.source == "" && a.interactive {
+		return urlList{}, errNoURLs
+	}
+	loader := listLoader{app: a, opts: opts, form: form}
+	list, err := loader.load(ctx)
+	if err != nil {
+		return urlList{}, err
+	}
+	if len(list.URLs) == 0 && loader.failures == 0 {
+		if opts.source == "" {
+			return urlList{}, errNoURLs
+		}
+		return urlList{}, loader.named(errors.New("the list has no URLs"))
+	}
+	return urlList{append(result.URLs, list.URLs...), list.IsSitemap}, nil
 }
 
-// readURLs returns the valid URLs among args or, without args, on standard input.
-// It names the others and fails for them. Bare paths are valid if paths is set.
-func (a *app) readURLs(args []string, paths bool) ([]string, error) {
-	var urls []string
-	take := func(where, s, problem string) {
-		if problem != "" {
-			a.fail(fmt.Errorf(`%s"%s" %s`, where, printable.Short(origin.Redact(s), 100), problem))
+// checkURLArgument refuses what is not a URL, and the name of a file, which would
+// be judged as a path on the site.
+func checkURLArgument(arg string, form urlForm) error {
+	if info, err := os.Stat(arg); err == nil && !info.IsDir() {
+		return fmt.Errorf("%q is a file; to read the URLs in it, use -urls %[1]s", arg)
+	}
+	return urllist.Check(arg, form == pathsToo)
+}
+
+// A listLoader reads one list and the sitemaps that it names.
+type listLoader struct {
+	app  *app
+	opts *listOptions
+	form urlForm
+
+	client   *http.Client // nil until something is downloaded
+	messages int          // about sitemaps
+	failures int          // parts of sitemaps that could not be read
+}
+
+// maxSitemapMessages keeps an index of broken sitemaps from flooding the terminal.
+const maxSitemapMessages = 10
+
+func (l *listLoader) load(ctx context.Context) (*urllist.List, error) {
+	list, err := l.read(ctx)
+	if err != nil {
+		return nil, l.named(err)
+	}
+	for _, note := range list.Notes {
+		l.app.note(note)
+	}
+	for _, problem := range list.Problems {
+		if list.IsSitemap {
+			l.reportSitemap(problem)
 		} else {
-			urls = append(urls, s)
+			l.app.fail(problem)
 		}
 	}
-	for _, arg := range args {
-		take("", arg, urlProblem(arg, paths))
+	if len(list.Sitemaps) > 0 {
+		if err := l.followIndex(ctx, list); err != nil {
+			return nil, l.named(err)
+		}
 	}
-	if len(args) > 0 {
-		return urls, nil
+	if hidden := l.messages - maxSitemapMessages; hidden > 0 {
+		l.app.note("not shown: " + counted(hidden, "more problem") + " with sitemaps")
 	}
+	return list, ctx.Err()
+}
 
-	errNone := errors.New("no URLs; give them as arguments, or one on each line of standard input")
-	if a.interactive {
-		return nil, errNone
+// named puts the name of the list before an error.
+func (l *listLoader) named(err error) error {
+	if l.opts.readsStdin(nil) {
+		return err
 	}
-	text, err := io.ReadAll(transform.NewReader(sizelimit.NewReader(a.stdin, maxListSize), unicode.BOMOverride(transform.Nop)))
-	if errors.Is(err, sizelimit.ErrExceeded) {
-		err = fmt.Errorf("the list of URLs is larger than the limit of %d MiB", maxListSize>>20)
+	return fmt.Errorf("%s: %w", credentials.Redact(l.opts.source), err)
+}
+
+func (l *listLoader) read(ctx context.Context) (*urllist.List, error) {
+	opts := urllist.Options{Column: l.opts.column, Paths: l.form == pathsToo}
+	if l.opts.readsStdin(nil) {
+		return urllist.Read(l.app.stdin, opts)
 	}
+	if isURL(l.opts.source) {
+		return l.download(ctx, opts)
+	}
+	f, err := os.Open(l.opts.source)
+	if err != nil {
+		return nil, errors.Unwrap(err) // without the name, which the caller adds
+	}
+	defer f.Close()
+	return urllist.Read(f, opts)
+}
+
+func (l *listLoader) download(ctx context.Context, opts urllist.Options) (*urllist.List, error) {
+	client, plainURL, err := l.app.listClient(l.opts.source)
 	if err != nil {
 		return nil, err
 	}
+	l.client = client
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, plainURL, nil)
+	if err != nil {
+		return nil, errors.New("not a valid URL")
+	}
+	resp, err := client.Do(req)
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		return nil, e.Err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("the list could not be downloaded: status %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
+	}
+	opts.Location = resp.Request.URL.String()
+	return urllist.Read(resp.Body, opts)
+}
 
-	var columns table
-	n, first := 0, true
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
-		n++
-		if strings.Trim(strings.TrimSpace(line), ",;") == "" {
+// followIndex adds the pages of the sitemaps that an index lists.
+func (l *listLoader) followIndex(ctx context.Context, list *urllist.List) error {
+	if l.client == nil {
+		client, _, err := l.app.listClient("")
+		if err != nil {
+			return err
+		}
+		l.client = client
+	}
+	size := 0
+	for entry, err := range sitemap.Walk(ctx, l.client, list.Sitemaps...) {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil {
+			l.reportSitemap(err)
 			continue
 		}
-		line = strings.TrimRight(line, "\n")
-		// Of several title rows, the last gives the columns, but only the first is no fault.
-		titled := len(urls) == 0 && isTitle(line)
-		if titled {
-			columns = newTable(line)
+		size += len(entry.URL)
+		if size > urllist.MaxSize {
+			return urllist.ErrTooLarge
 		}
-		if titled && first {
-			a.note(fmt.Sprintf(`line %d: "%s" is not a URL; taken for a title`, n, printable.Short(line, 100)))
-		} else {
-			url, problem := columns.url(line, paths)
-			take(fmt.Sprintf("line %d: ", n), url, problem)
-		}
-		first = false
+		list.URLs = append(list.URLs, entry.URL)
 	}
-	if len(urls) == 0 && a.status != failed {
-		return nil, errNone
-	}
-	return urls, nil
+	return nil
 }
 
-// urlProblem says why s cannot be checked, or returns "".
-func urlProblem(s string, paths bool) string {
-	_, err := origin.Of(s)
-	_, later, _ := strings.Cut(strings.Join(strings.Fields(s), " "), " ")
-	switch {
-	case len(s) > pattern.MaxPath:
-		return "is longer than the limit of 16 KiB"
-	case strings.Contains(later, "://") || strings.HasPrefix(later, "/") || strings.Contains(s, "\t"):
-		return "holds more than one URL or column"
-	case strings.HasPrefix(s, "/") && !paths:
-		return "is a path; a whole URL is needed to find its site"
-	case strings.HasPrefix(s, "/"):
-	case !strings.Contains(s, "://"):
-		return "is not a URL, which starts with http:// or https://"
-	case err != nil:
-		return "is not a URL: " + err.Error()
+// reportSitemap fails the run if URLs of a sitemap may be missing. A fault that
+// loses none is only noted.
+func (l *listLoader) reportSitemap(err error) {
+	warning, isWarning := errors.AsType[*sitemap.Warning](err)
+	losesURLs := !isWarning || warning.Kind == sitemap.InvalidURL || warning.Kind == sitemap.MalformedXML
+	if losesURLs {
+		l.failures++
 	}
-	return ""
+	if l.opts.onSitemapProblem != nil {
+		l.opts.onSitemapProblem(err)
+		return
+	}
+	if losesURLs {
+		l.app.raiseStatus(failed)
+	} else if warning.Kind == sitemap.NoURLs {
+		return // It matters only if the whole list is empty, which is reported.
+	}
+	l.messages++
+	if l.messages <= maxSitemapMessages {
+		l.app.note(err.Error())
+	}
 }
 
-// isTitle reports whether the first line of a list is words, and no attempt at a URL.
-func isTitle(line string) bool {
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t,;\"", r) }) {
-		host, _, _ := strings.Cut(word, "/")
-		if word != "/" && (host == "" || strings.HasSuffix(host, ":") && host != word || strings.Contains(strings.Trim(host, "."), ".")) {
-			return false
-		}
+// counted returns a number with a noun, such as "1 URL" or "2 URLs".
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
 	}
-	return true
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// A table is the shape of a list that a spreadsheet has saved. The zero value is a
-// plain list, where a comma is part of a URL.
-type table struct {
-	separator rune
-	spaced    bool // a space follows it, as in prose; without one it is part of a URL
-	width     int  // the title's number of cells
-	column    int  // from 1; 0 until the first URL shows it
-}
-
-func newTable(title string) table {
-	i := strings.IndexAny(title, "\t,;")
-	if i < 0 {
-		return table{}
-	}
-	t := table{separator: rune(title[i]), spaced: strings.HasPrefix(title[i+1:], " ")}
-	t.width = len(t.cells(title))
-	return t
-}
-
-func (t *table) cells(line string) []string {
-	if t.spaced && !strings.Contains(line, `"`) {
-		return strings.Split(line, string(t.separator)+" ")
-	}
-	r := csv.NewReader(strings.NewReader(line))
-	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = cmp.Or(t.separator, ','), true, t.spaced
-	cells, _ := r.Read()
-	return cells
-}
-
-// url returns the URL in a line, or else the whole line, and any problem with it.
-func (t *table) url(line string, paths bool) (url, problem string) {
-	if t.separator == 0 {
-		if line = strings.TrimSpace(line); !strings.HasPrefix(line, `"`) {
-			return line, urlProblem(line, paths)
-		}
-	}
-	cells := t.cells(line)
-	if t.separator != 0 && len(cells) > t.width {
-		return line, "has more columns than the title; put a URL with a separator in it in quotes"
-	}
-	if t.column == 0 {
-		t.column = 1 + slices.IndexFunc(cells, func(cell string) bool { return urlProblem(strings.TrimSpace(cell), paths) == "" })
-	}
-	if t.column == 0 || t.column > len(cells) {
-		return line, "is not a URL, nor a row with one"
-	}
-	url = strings.TrimSpace(cells[t.column-1])
-	return url, urlProblem(url, paths)
+// readURLs is loadURLs without flags.
+func (a *app) readURLs(args []string, paths bool) ([]string, error) {
+	list, err := a.loadURLs(context.Background(), new(listOptions), args, urlForm(paths))
+	return list.URLs, err
 }

@@ -1,55 +1,174 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/unicode"
 
+	"github.com/robots/robots/internal/corpus"
 	"github.com/robots/robots/internal/printable"
 )
 
-func TestURLLists(t *testing.T) {
-	const args, plain = "check -file testdata/robots.txt", "https://example.com/cart,1\nhttps://example.com/é\n"
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
-	require.NoError(t, err)
-	want := run(t, plain, args)
-	require.Equal(t, found, want.status)
-	for _, list := range []string{
-		"\uFEFF" + plain, utf16, strings.ReplaceAll(plain, "\n", "\r\n\r\n"), strings.ReplaceAll(plain, "\n", " \t\r "),
-		"URL\n" + plain, "Pages, to check\n" + plain, "URL, Status\n" + strings.ReplaceAll(plain, "\n", ", 200\n"),
-		"\n\"Page / address\"\n\"https://example.com/cart,1\"\nhttps://example.com/é",
-		"No.,Address,Links/page\n1,\"https://example.com/cart,1\",5\n,,\n2,https://example.com/é,6\n",
-		"Address\tStatus\nhttps://example.com/cart,1\t200\nhttps://example.com/é\t200\n",
-	} {
-		got := run(t, list, args)
-		assert.Equal(t, want.stdout, got.stdout, "%q", list)
-		assert.Equal(t, want.status, got.status, "%q", list)
-	}
+const checkListArgs = "check -json -file testdata/robots.txt "
 
-	for _, bad := range []string{"example.com/news", "www.example.com", "http:/news", "/a /b", "https://example.com/a\t200", "https://a b/"} {
-		got := run(t, bad+"\n"+plain+"URL\n", args)
-		assert.Equal(t, want.stdout, got.stdout, bad)
-		assert.Equal(t, failed, got.status)
-		assert.Regexp(t, `^robots: line 1: ".*" (is not a URL[,:]|holds more).*\nrobots: line 4: "URL" is not a URL`, got.stderr)
+// judgedURLs returns the "url" of each line of JSON.
+func judgedURLs(t *testing.T, stdout string) []string {
+	t.Helper()
+	var urls []string
+	for line := range strings.Lines(stdout) {
+		var row struct{ URL string }
+		require.NoError(t, json.Unmarshal([]byte(line), &row))
+		urls = append(urls, row.URL)
+	}
+	return urls
+}
+
+// saveTemp writes text to a new file and returns its path.
+func saveTemp(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "input")
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+// A fileServer serves fixed bodies, and records the paths that were requested.
+type fileServer struct {
+	*httptest.Server
+	mu        sync.Mutex
+	requested []string
+}
+
+// serveBodies starts a server. In a body, SELF stands for its URL. If password is
+// not empty, every request needs it.
+func serveBodies(t *testing.T, password string, bodies map[string]string) *fileServer {
+	t.Helper()
+	s := new(fileServer)
+	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		s.requested = append(s.requested, r.URL.Path)
+		s.mu.Unlock()
+		_, given, _ := r.BasicAuth()
+		body, exists := bodies[r.URL.Path]
+		switch {
+		case given != password:
+			w.WriteHeader(http.StatusUnauthorized)
+		case !exists:
+			w.WriteHeader(http.StatusNotFound)
+		default:
+			fmt.Fprint(w, strings.ReplaceAll(body, "SELF", "http://"+r.Host))
+		}
+	}))
+	t.Cleanup(s.Close)
+	return s
+}
+
+func (s *fileServer) withPassword(password string) string {
+	return strings.Replace(s.URL, "://", "://ann:"+password+"@", 1)
+}
+
+func TestListCases(t *testing.T) {
+	type listCase struct {
+		ID, Body, Says string
+		Bytes          []byte `json:"body_b64"`
+		URLs           []string
+	}
+	for _, c := range corpus.Lines[listCase](t, "testdata/lists.jsonl") {
+		body := c.Body + string(c.Bytes)
+		server := serveBodies(t, "", map[string]string{"/list": body})
+		for _, args := range []string{"", "-urls -", "-urls " + saveTemp(t, body), "-urls " + server.URL + "/list"} {
+			got, name := run(t, body, checkListArgs+args), c.ID+" "+args
+			assert.Equal(t, c.URLs, judgedURLs(t, got.stdout), name)
+			assert.Equal(t, c.URLs == nil, got.status == failed, name)
+			if c.URLs == nil {
+				assert.Contains(t, got.stderr, c.Says, name)
+				assert.Equal(t, 1, strings.Count(got.stderr, "\n"), name)
+			}
+		}
 	}
 }
 
-func TestUnquotedSeparatorIsNotACut(t *testing.T) {
-	got := run(t, "URL,Status\nhttps://example.com/a,b.htm,200\n", "check -file testdata/robots.txt")
-	assert.Empty(t, got.stdout)
-	assert.Contains(t, got.stderr, `line 2: "https://example.com/a,b.htm,200" has more columns`)
+func TestListErrors(t *testing.T) {
+	list := saveTemp(t, "/a\n")
+	server := serveBodies(t, "", nil)
+	tests := []struct{ args, says string }{
+		{list, "is a file; to read the URLs in it, use -urls " + list},
+		{"testdata/robots.txt", "use -urls"},
+		{"-urls testdata/none.csv", "testdata/none.csv: no such file"},
+		{"-urls testdata", "testdata: the list could not be read"},
+		{"-urls testdata/robots.txt", "testdata/robots.txt: "},
+		{"-urls " + saveTemp(t, "\n# nothing\n"), "the list has no URLs"},
+		{"-urls " + saveTemp(t, "<urlset></urlset>"), "the list has no URLs"},
+		{"-urls " + server.URL + "/gone.xml", "status 404"},
+		{"-urls " + list + " -urls " + list, "only one list"},
+		{"-urls= /a", "the name is empty"},
+		{"-column 2 /a", "-urls"},
+	}
+	for _, tt := range tests {
+		got := run(t, "", checkListArgs+tt.args)
+		assert.Empty(t, got.stdout, tt.args)
+		assert.Contains(t, got.stderr, tt.says)
+		assert.Equal(t, 1, strings.Count(got.stderr, "\n"), got.stderr)
+		assert.Equal(t, failed, got.status, tt.args)
+	}
+}
+
+func TestArgumentsAndListTogether(t *testing.T) {
+	got := run(t, "From,To\n/b,/c\n", checkListArgs+"-urls - -column to / /a")
+	assert.Equal(t, []string{"/", "/a", "/c"}, judgedURLs(t, got.stdout))
+	assert.Equal(t, clean, got.status)
+}
+
+func indexOfSitemaps(paths ...string) string {
+	return "<sitemapindex><sitemap><loc>SELF" + strings.Join(paths, "</loc></sitemap><sitemap><loc>SELF") + "</loc></sitemap></sitemapindex>"
+}
+
+func TestListFromSitemapIndex(t *testing.T) {
+	server := serveBodies(t, "secret", map[string]string{
+		"/robots.txt":  "User-agent: *\nDisallow: /b\nDisallow: /private",
+		"/index.xml":   indexOfSitemaps("/one.xml", "/index.xml", "/two.txt"),
+		"/broken.xml":  indexOfSitemaps("/gone.xml", "/page.html", "/private.xml", "/cut.xml", "/one.xml"),
+		"/one.xml":     "<urlset><url><loc>SELF/a</loc></url></urlset>",
+		"/two.txt":     "SELF/b\n",
+		"/cut.xml":     "<urlset><url><loc>SELF/c</loc></url><url><loc>SELF/d",
+		"/page.html":   "<!doctype html><html>",
+		"/private.xml": "<urlset><url><loc>SELF/e</loc></url></urlset>",
+	})
+	got := run(t, "", "check -json -blocked -urls "+server.withPassword("secret")+"/index.xml")
+	assert.Equal(t, []string{server.URL + "/b"}, judgedURLs(t, got.stdout))
+	assert.Equal(t, "robots: checked 2 URLs: 1 allowed, 1 blocked\n", got.stderr)
+	assert.Equal(t, found, got.status)
+
+	got = run(t, "", "check -json -urls "+server.withPassword("secret")+"/broken.xml")
+	assert.Equal(t, []string{server.URL + "/c", server.URL + "/a"}, judgedURLs(t, got.stdout))
+	assert.Regexp(t, `(?s)gone.xml.*404.*page.html.*HTML.*private.xml.*cut.xml.*cut short`, got.stderr)
+	assert.NotContains(t, got.stdout+got.stderr, "secret")
+	assert.NotContains(t, server.requested, "/private.xml")
 	assert.Equal(t, failed, got.status)
 }
 
-func FuzzURLList(f *testing.F) {
-	f.Add("a,b\n1,\"/x\"\r\nhttps://example.com/\x1b")
-	f.Fuzz(func(t *testing.T, list string) {
-		got := run(t, list, "check -csv -file testdata/robots.txt")
-		for line := range strings.SplitSeq(got.stdout+got.stderr, "\n") {
-			require.Equal(t, printable.String(line), line)
-		}
-	})
+func TestLocalIndexOfBrokenSitemaps(t *testing.T) {
+	server := serveBodies(t, "", nil)
+	index := indexOfSitemaps(strings.Fields(corpus.Numbered(maxSitemapMessages+2, "/%d.xml"))...)
+	got := run(t, strings.ReplaceAll(index, "SELF", server.URL), checkListArgs)
+	assert.Equal(t, maxSitemapMessages+1, strings.Count(got.stderr, "\n"))
+	assert.Contains(t, got.stderr, "not shown: 2 more problems")
+	assert.Equal(t, failed, got.status)
+}
+
+func TestListTextStaysText(t *testing.T) {
+	got := run(t, "\x1b[2J,b\n1,\"/x\x1b\"\r\n2,https://ann:secret@a b/\x1b\n", "check -csv -file testdata/robots.txt")
+	assert.NotContains(t, got.stderr, "secret")
+	for line := range strings.SplitSeq(got.stdout+got.stderr, "\n") {
+		assert.Equal(t, printable.String(line), line)
+	}
+	assert.Equal(t, failed, got.status)
 }

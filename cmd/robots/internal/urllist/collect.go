@@ -51,11 +51,11 @@ func (c *collector) add(r row) {
 		if r.hasURL() {
 			c.note(r, "is above the header; taken for a title")
 		}
-	case slices.Equal(r.cells, c.header.cells):
+	case slices.Equal(r.cells, c.header.cells), len(c.list.URLs) > 0 && isURLTitle(url):
 		// Files that were joined repeat their header.
 	case len(r.text) > maxRowSize:
 		c.reject(r, r.text, errTooLong)
-	case url == "" && c.onlyURLColumn && r.hasURL():
+	case url == "" && slices.Equal(c.urlColumns, []int{c.column}) && r.hasURL():
 		c.reject(r, r.text, errShifted)
 	case url == "" && c.sep != wholeLine:
 		// There is no URL in this row to judge.
@@ -137,12 +137,12 @@ func (c *collector) finish() (*List, error) {
 	}
 	list := &c.list
 	switch {
+	case len(list.URLs) == 0 && !slices.Contains(c.urlColumns, c.column) && len(c.urlColumns) > 0:
+		return nil, fmt.Errorf("column %d has no URLs; try -column %d", c.column+1, c.urlColumns[0]+1)
 	case len(list.URLs) == 0 && c.badRows == 1:
 		return nil, list.Problems[0]
 	case len(list.URLs) == 0 && c.badRows > 1:
 		return nil, fmt.Errorf("no row has a URL that can be checked; for example, %w", list.Problems[0])
-	case len(list.URLs) == 0 && c.titles > 0 && c.sep != wholeLine:
-		return nil, fmt.Errorf("column %d has no URLs; choose another with -column", c.column+1)
 	case len(list.URLs) == 0 && c.titles > 0:
 		return nil, errNoURLRow
 	case c.badRows > maxProblems:

@@ -23,7 +23,7 @@ type shape struct {
 	column int // from 0
 	width  int // the most cells that a row may have
 
-	onlyURLColumn bool // no other column has URLs
+	urlColumns []int // all the columns of a table that have URLs
 }
 
 // A sample is the start of a list, split by one separator.
@@ -275,5 +275,5 @@ func (s sample) shape(choice columnChoice) (shape, error) {
 	if width == 0 || len(s.data) > 1 && s.count(endsEmpty) == len(s.data) {
 		width = usual
 	}
-	return shape{s.sep, s.header, column, width, len(withURLs) == 1 && withURLs[0] == column}, nil
+	return shape{s.sep, s.header, column, width, withURLs}, nil
 }
