@@ -1,13 +1,11 @@
 package robots
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
-	"strconv"
 
+	"github.com/robots/robots/internal/enum"
 	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
@@ -34,27 +32,16 @@ func (p Preference) String() string {
 	}
 }
 
-// MarshalText returns the same word as String.
-func (p Preference) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+var preferenceWords = enum.Words[Preference]{Unstated: "unstated", Yes: "yes", No: "no"}
 
-// UnmarshalText accepts a preference's word or its number.
-func (p *Preference) UnmarshalText(text []byte) error {
-	for _, known := range []Preference{Unstated, Yes, No} {
-		if string(text) == known.String() || string(text) == strconv.Itoa(int(known)) {
-			*p = known
-			return nil
-		}
-	}
-	return fmt.Errorf("robots: unknown preference %.40q (want yes, no or unstated)", text)
-}
+// MarshalText returns the same word as String.
+func (p Preference) MarshalText() ([]byte, error) { return preferenceWords.Text(p) }
+
+// UnmarshalText accepts a preference's word.
+func (p *Preference) UnmarshalText(text []byte) error { return preferenceWords.SetText(p, text) }
 
 // UnmarshalJSON accepts a preference's word or its number.
-func (p *Preference) UnmarshalJSON(data []byte) error {
-	if string(data) == "null" {
-		return nil
-	}
-	return p.UnmarshalText(bytes.Trim(data, `"`))
-}
+func (p *Preference) UnmarshalJSON(data []byte) error { return preferenceWords.SetJSON(p, data) }
 
 // Signal returns what the Content-Signal and Content-Usage lines say to the
 // crawler about one use of the content at path. Package usage also reads the
@@ -195,4 +182,13 @@ func (f *File) groupOf(rec recordLine) int32 {
 		return syntax.NoGroup
 	}
 	return f.agents[rec.block].group
+}
+
+// AgentLine returns the number of the first User-agent line that gives the name
+// of [Rules.Agent], or 0 if there is no group for the crawler.
+func (r *Rules) AgentLine() int {
+	if len(r.lines) == 0 {
+		return 0
+	}
+	return int(r.file.agents[r.lines[0]].line)
 }

@@ -28,12 +28,13 @@ var commands = []command{
 	{"lint", "find the mistakes in a robots.txt", (*app).lint},
 	{"diff", "show what an edit of a robots.txt changes", (*app).diff},
 	{"audit", "tell why live pages are or are not indexed", (*app).audit},
+	{"version", "print the version", (*app).version},
 }
 
 func usage(w io.Writer) {
 	fmt.Fprint(w, "Usage: robots COMMAND [flags] [arguments]\n\n")
 	for _, c := range commands {
-		fmt.Fprintf(w, "  %-6s %s\n", c.name, c.summary)
+		fmt.Fprintf(w, "  %-8s %s\n", c.name, c.summary)
 	}
 	fmt.Fprint(w, `
 Examples:

@@ -26,7 +26,7 @@ func NearMiss(name string) string {
 			meant = s.name
 			break
 		}
-		if meant == "" && isTypo(typed, s.skeleton) {
+		if meant == "" && IsTypo(typed, s.skeleton) {
 			meant = s.name
 		}
 	}
@@ -90,9 +90,10 @@ func skeleton(name string) string {
 	return cyrillicLookalikes.Replace(letters)
 }
 
-// isTypo reports whether one typing mistake turns known into typed.
-func isTypo(typed, known string) bool {
-	if typed == "" || typed[0] != known[0] {
+// IsTypo reports whether one typing mistake turns known into typed. Both must be
+// in lower case. In a short word, only the likeliest mistakes are recognized.
+func IsTypo(typed, known string) bool {
+	if typed == "" || known == "" || typed[0] != known[0] {
 		return false // Pingbot is not bingbot.
 	}
 	// Remove the common prefix and suffix. What remains is the mistake.
