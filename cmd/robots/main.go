@@ -37,6 +37,7 @@ type app struct {
 	net    *network
 
 	interactive bool // standard input is a terminal
+	terminal    bool // standard output is a terminal
 	colour      bool // standard output is a terminal that takes colour
 	progress    bool // standard error is a terminal that can show progress
 
@@ -58,7 +59,8 @@ func main() {
 	isTerminal := func(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 	a := newApp(&interruptibleReader{ctx: ctx, r: os.Stdin}, os.Stdout, os.Stderr)
 	a.interactive = isTerminal(os.Stdin)
-	a.colour = wantsColour(isTerminal(os.Stdout), os.Getenv)
+	a.terminal = isTerminal(os.Stdout)
+	a.colour = wantsColour(a.terminal, os.Getenv)
 	a.progress = isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"
 	os.Exit(int(a.run(ctx, os.Args[1:])))
 }

@@ -94,7 +94,7 @@ func TestTerminal(t *testing.T) {
 		a.run(t.Context(), strings.Fields(expand.Replace("check SITE/ SITE/private")))
 	})
 	assert.Contains(t, got.stdout, "\x1b[31mblocked\x1b[0m")
-	assert.Equal(t, "\r1 of 2 URLs\r2 of 2 URLs\r\x1b[K", got.stderr)
+	assert.Regexp(t, `^\r1 of 2 URLs\r2 of 2 URLs\r\x1b\[Krobots: `, got.stderr)
 
 	env := map[string]string{}
 	getenv := func(name string) string { return env[name] }
