@@ -2,16 +2,15 @@ package robots
 
 import (
 	"encoding/json"
-	"slices"
+	"iter"
 	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/date"
 )
 
 // Directives is what a page lets one crawler do, once all its tags and headers
-// are added up. The zero value restricts nothing.
+// are combined. The zero value restricts nothing.
 type Directives struct {
 	NoIndex              bool `json:"noindex"`
 	NoFollow             bool `json:"nofollow"`
@@ -20,13 +19,14 @@ type Directives struct {
 	NoSnippet            bool `json:"nosnippet"` // set if and only if MaxSnippet is 0
 	NoImageIndex         bool `json:"noimageindex"`
 	NoTranslate          bool `json:"notranslate"`
-	IndexIfEmbedded      bool `json:"indexifembedded"` // despite NoIndex, as part of a page that frames it
+	IndexIfEmbedded      bool `json:"indexifembedded"` // may be indexed as part of a page that embeds it, despite NoIndex
 	NoODP                bool `json:"noodp"`
 	NoYDir               bool `json:"noydir"`
 	NoYaCa               bool `json:"noyaca"`
 	NoSitelinksSearchBox bool `json:"nositelinkssearchbox"`
 	NoAI                 bool `json:"noai"`
 	NoImageAI            bool `json:"noimageai"`
+	NoML                 bool `json:"noml"` // no machine learning
 
 	MaxSnippet       Limit        `json:"max_snippet"`       // in characters
 	MaxVideoPreview  Limit        `json:"max_video_preview"` // in seconds
@@ -34,156 +34,94 @@ type Directives struct {
 	UnavailableAfter time.Time    `json:"unavailable_after"` // in UTC; zero if there is no such date
 }
 
-// flags lists the words that stand for one field each.
-var flags = []flag{
-	{"noindex", func(d *Directives) *bool { return &d.NoIndex }},
-	{"nofollow", func(d *Directives) *bool { return &d.NoFollow }},
-	{"noarchive", func(d *Directives) *bool { return &d.NoArchive }},
-	{"nocache", func(d *Directives) *bool { return &d.NoCache }},
-	{"nosnippet", func(d *Directives) *bool { return &d.NoSnippet }},
-	{"noimageindex", func(d *Directives) *bool { return &d.NoImageIndex }},
-	{"notranslate", func(d *Directives) *bool { return &d.NoTranslate }},
-	{"indexifembedded", func(d *Directives) *bool { return &d.IndexIfEmbedded }},
-	{"noodp", func(d *Directives) *bool { return &d.NoODP }},
-	{"noydir", func(d *Directives) *bool { return &d.NoYDir }},
-	{"noyaca", func(d *Directives) *bool { return &d.NoYaCa }},
-	{"nositelinkssearchbox", func(d *Directives) *bool { return &d.NoSitelinksSearchBox }},
-	{"noai", func(d *Directives) *bool { return &d.NoAI }},
-	{"noimageai", func(d *Directives) *bool { return &d.NoImageAI }},
-}
-
-type flag struct {
-	word  string
-	field func(*Directives) *bool
-}
-
-// The directives that take a value.
-const (
-	maxSnippet       = "max-snippet"
-	maxVideoPreview  = "max-video-preview"
-	maxImagePreview  = "max-image-preview"
-	unavailableAfter = "unavailable_after"
-)
-
-func flagIndex(name string) int {
-	return slices.IndexFunc(flags, func(f flag) bool { return f.word == name })
-}
-
-// isWord reports whether name, in lower case, is a directive without a value.
-func isWord(name string) bool {
-	switch name {
-	case "all", "index", "follow", "archive", "none":
-		return true
-	}
-	return flagIndex(name) >= 0
-}
-
-func isValued(name string) bool {
-	return name == maxSnippet || name == maxVideoPreview || name == maxImagePreview || name == unavailableAfter
-}
-
-// tighten adds a valued directive to d, and reports whether the value is valid.
-func (d *Directives) tighten(name, value string) bool {
-	switch name {
-	case maxSnippet:
-		return d.MaxSnippet.tighten(value)
-	case maxVideoPreview:
-		return d.MaxVideoPreview.tighten(value)
-	case maxImagePreview:
-		size, ok := parseImagePreview(value)
-		if ok && (d.MaxImagePreview == 0 || size < d.MaxImagePreview) {
-			d.MaxImagePreview = size
-		}
-		return ok
-	}
-	t, ok := date.Parse(value)
-	if ok && (d.UnavailableAfter.IsZero() || t.Before(d.UnavailableAfter)) {
-		d.UnavailableAfter = t
-	}
-	return ok
-}
-
-// For adds up the directives that are for a crawler: the general ones, and those
-// addressed to agent or to one of the aliases. The stricter always wins, except
-// where the crawler's operator documents otherwise (docs/page-directives.md).
+// For combines the directives that apply to a crawler: the general ones, and those
+// addressed to agent or to one of the aliases. The stricter directive wins, unless
+// the crawler's operator documents otherwise (see docs/page-directives.md).
 //
 // The agent is given as for [File.For].
 func (t Tags) For(agent string, aliases ...string) Directives {
-	return combine(t.Trace(agent, aliases...), agent)
+	return combineDirectives(t.addressedTo(agent, aliases), agent)
 }
 
-func combine(list []Directive, crawler string) Directives {
-	known := agent.Lookup(agent.Name(crawler))
-	var d Directives
-	var index, follow, archive bool
-	for _, dir := range list {
-		switch dir.Name {
-		case "all":
-			index, follow = true, true
-		case "index":
-			index = true
-		case "follow":
-			follow = true
-		case "archive":
-			archive = true
-		case "none":
-			d.NoIndex, d.NoFollow = true, true
-			d.NoSnippet = d.NoSnippet || known.NoneBarsSnippet
+func combineDirectives(list iter.Seq[Directive], userAgent string) Directives {
+	crawler := agent.Lookup(agent.Name(userAgent))
+	var result, permitted Directives
+	for directive := range list {
+		spec := lookupDirective(directive.Name)
+		switch {
+		case spec == nil || directive.Status != Valid:
+		case spec.takesValue():
+			spec.apply(&result, directive.Value)
+		case spec.field != nil:
+			*spec.field(&result) = true
 		default:
-			if i := flagIndex(dir.Name); i >= 0 {
-				*flags[i].field(&d) = true
-			} else if dir.Status == Valid {
-				d.tighten(dir.Name, dir.Value)
-			}
+			result.setFields(spec.implies)
+			permitted.setFields(spec.permits)
+		}
+		if crawler.NoneBarsSnippet && directive.Name == "none" {
+			result.NoSnippet = true
 		}
 	}
-	if known.PermissionWins {
-		d.NoIndex, d.NoFollow, d.NoArchive = d.NoIndex && !index, d.NoFollow && !follow, d.NoArchive && !archive
+	if crawler.PermissionWins {
+		result.clearFields(&permitted)
 	}
-	if d.NoSnippet || d.MaxSnippet == LimitOf(0) {
-		d.NoSnippet, d.MaxSnippet = true, LimitOf(0)
+	if result.NoSnippet || result.MaxSnippet == LimitOf(0) {
+		result.NoSnippet = true
+		result.MaxSnippet = LimitOf(0)
 	}
-	return d
+	return result
+}
+
+// setFields sets the fields of the named directives.
+func (d *Directives) setFields(names []string) {
+	for _, name := range names {
+		*lookupDirective(name).field(d) = true
+	}
+}
+
+// clearFields clears each bool field of d that is set in mask.
+func (d *Directives) clearFields(mask *Directives) {
+	for _, spec := range vocabulary {
+		if spec.field != nil && *spec.field(mask) {
+			*spec.field(d) = false
+		}
+	}
 }
 
 // Indexable reports whether the page may be in an index at time t.
 func (d Directives) Indexable(t time.Time) bool {
-	return !d.NoIndex && (d.UnavailableAfter.IsZero() || !t.After(d.UnavailableAfter))
+	expired := !d.UnavailableAfter.IsZero() && t.After(d.UnavailableAfter)
+	return !d.NoIndex && !expired
 }
 
 // Followable reports whether the page's links may be followed. See also [ParseRel].
 func (d Directives) Followable() bool { return !d.NoFollow }
 
-// String returns d as a value for an X-Robots-Tag header: "all" if d restricts nothing.
+// String returns d as a value for an X-Robots-Tag header. It is "all" if d
+// restricts nothing.
 func (d Directives) String() string {
 	var list []string
-	for _, f := range flags {
-		if *f.field(&d) {
-			list = append(list, f.word)
+	for _, spec := range vocabulary {
+		if spec.field != nil && *spec.field(&d) {
+			list = append(list, spec.name)
+		}
+		if spec.format == nil {
+			continue
+		}
+		if value := spec.format(&d); value != "" {
+			list = append(list, spec.name+":"+value)
 		}
 	}
-	if d.MaxSnippet.set && !d.NoSnippet {
-		list = append(list, maxSnippet+":"+d.MaxSnippet.String())
-	}
-	if d.MaxVideoPreview.set {
-		list = append(list, maxVideoPreview+":"+d.MaxVideoPreview.String())
-	}
-	if size := d.MaxImagePreview.String(); size != "" {
-		list = append(list, maxImagePreview+":"+size)
-	}
-	if !d.UnavailableAfter.IsZero() {
-		list = append(list, unavailableAfter+": "+d.UnavailableAfter.UTC().Format(time.RFC3339))
-	}
-	if list == nil {
+	if len(list) == 0 {
 		return "all"
 	}
 	return strings.Join(list, ", ")
 }
 
-// MarshalJSON writes every field. What is unset is -1 for a [Limit], and null for
-// the image preview and the date.
+// MarshalJSON writes every field. A [Limit] that is not set is -1, and an image
+// preview or a date that is not set is null.
 func (d Directives) MarshalJSON() ([]byte, error) {
-	type fields Directives // without this method
+	type fields Directives // has the same fields but not this method
 	out := struct {
 		fields
 		MaxImagePreview  *ImagePreview `json:"max_image_preview"`

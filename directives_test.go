@@ -48,16 +48,12 @@ func TestPageCases(t *testing.T) {
 func checkRoundTrips(t *testing.T, d robots.Directives) {
 	t.Helper()
 	require.Equal(t, d, robots.ParseXRobotsTag(d.String()).For("bot"))
-	data, err := json.Marshal(d)
-	require.NoError(t, err)
-	var back robots.Directives
-	require.NoError(t, json.Unmarshal(data, &back))
-	require.Equal(t, d, back)
+	require.Equal(t, d, afterJSON(t, d))
 }
 
 func TestHeaderValues(t *testing.T) {
 	const every = "noindex, nofollow, noarchive, nocache, nosnippet, noimageindex, notranslate, indexifembedded, " +
-		"noodp, noydir, noyaca, nositelinkssearchbox, noai, noimageai"
+		"noodp, noydir, noyaca, nositelinkssearchbox, noai, noimageai, noml"
 	for value, want := range map[string]string{
 		strings.ToUpper(every):                                every,
 		"noindex\u00a0nofollow":                               "noindex, nofollow",
@@ -73,6 +69,15 @@ func TestHeaderValues(t *testing.T) {
 		"max-foo: none, noai":                                 "noai",
 		"rating: 5, noai":                                     "noai",
 		"https://example.com/why, noai":                       "noai",
+		"crawl-delay: 10, noai":                               "noai",
+		"acme: sparkle, noai":                                 "noai",
+		"acme:, noai":                                         "noai",
+		"acme: noml, noai":                                    "all",
+		"acme: ai-training: allow, noai":                      "all",
+		"otherbot: noai, *: sparkle, noodp":                   "noodp",
+		"ai-training: none, noai":                             "noai",
+		"ai-grounding: noai":                                  "noai",
+		"max-image-preview=none":                              "all",
 		"otherbot: sparkle, noai":                             "all",
 		"acme:noai, Bot/1.0: noodp":                           "noodp",
 		"acme: noai, robots: noodp":                           "noodp",
@@ -125,7 +130,26 @@ func TestTrace(t *testing.T) {
 	assert.Equal(t, want, tags.Trace("Googlebot"))
 }
 
-func TestQuestions(t *testing.T) {
+func TestAIDirectives(t *testing.T) {
+	for content, want := range map[string]robots.Directive{
+		"AI-Training: Disallow":         {Name: "ai-training", Value: "Disallow"},
+		"ai-grounding:allow":            {Name: "ai-grounding", Value: "allow"},
+		"ai-grounding:disallowextended": {Name: "ai-grounding", Value: "disallowextended"},
+		"ai-training:no":                {Name: "ai-training", Value: "no", Status: robots.InvalidValue},
+		"ai-training=disallow":          {Name: "ai-training", Value: "disallow", Status: robots.InvalidValue},
+		"ai-training allow":             {Name: "ai-training", Value: "allow", Status: robots.InvalidValue},
+	} {
+		want.Agent = "acme"
+		assert.Equal(t, []robots.Directive{want}, robots.ParseXRobotsTag("acme: "+content).All())
+		want.Source = robots.InPage
+		assert.Equal(t, []robots.Directive{want}, robots.ParseMetaTag("acme", content).All())
+	}
+	assert.Equal(t,
+		[]robots.Directive{{Name: "ai-training", Value: "disallow", Source: robots.InPage, Status: robots.InvalidValue}},
+		robots.ParseMetaTag("ai-training", "disallow").All())
+}
+
+func TestIndexableAndFollowable(t *testing.T) {
 	deadline := time.Date(2031, 1, 14, 0, 0, 0, 0, time.UTC)
 	var zero robots.Directives
 	assert.True(t, zero.Indexable(deadline) && zero.Followable())
@@ -156,7 +180,9 @@ func FuzzXRobotsTag(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, value string) {
-		checkRoundTrips(t, robots.ParseXRobotsTag(value).For("googlebot"))
+		tags := robots.ParseXRobotsTag(value)
+		checkRoundTrips(t, tags.For("googlebot"))
+		require.Equal(t, tags.All(), afterJSON(t, tags).All())
 		require.True(t, robots.ParseXRobotsTag(value+", googlebot: noindex").For("googlebot").NoIndex)
 		require.True(t, robots.ParseMetaTag("googlebot", value+", noindex").For("googlebot").NoIndex)
 	})

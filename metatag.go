@@ -3,11 +3,9 @@ package robots
 import (
 	"errors"
 	"io"
+	"iter"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
@@ -15,66 +13,117 @@ import (
 	"github.com/robots/robots/internal/sizelimit"
 )
 
-// maxPageSize is the number of bytes of a page that ReadMetaTags reads.
-const maxPageSize = 32 << 20
-
 // ReadMetaTags reads an HTML page to its end and returns its robots meta tags.
 //
-// A tag counts wherever a browser without scripts would see one: in the body and
-// in noscript too, but not in a comment, a script or a template. The page may be
-// in any encoding that agrees with ASCII, or in UTF-16 with a byte-order mark.
-// It is streamed, so only the current tag or run of text is held in memory.
+// A tag counts anywhere in the head or the body, including in a noscript element.
+// It does not count in a comment, a script or a template. The page may be in any
+// encoding that agrees with ASCII, or in UTF-16 with a byte-order mark. It is
+// streamed, so only the current tag or run of text is held in memory.
 //
-// Broken HTML is no error. Past 32 MiB the error is [ErrTooLarge], and if r fails
-// it is r's error. Either comes with the tags found so far.
+// Malformed HTML never causes an error. If the page is larger than 32 MiB, the
+// error is [ErrTooLarge]. If r fails, it is r's error. In both cases the result
+// holds the tags found so far.
 func ReadMetaTags(r io.Reader) (Tags, error) {
-	var c collector
-	r = transform.NewReader(sizelimit.NewReader(r, maxPageSize), unicode.BOMOverride(transform.Nop))
-	err := metascan.Scan(r, func(name, content string, inHead bool) {
-		if inHead {
-			c.addTag(name, content, InHead)
-		} else {
-			c.addTag(name, content, InBody)
+	var b tagsBuilder
+	scanner := metascan.Scanner{MetaOnly: true, Visit: func(meta *metascan.Element) {
+		source := InBody
+		if meta.InHead {
+			source = InHead
 		}
-	})
+		b.addMetaTag(meta.Attr("name"), meta.Attr("content"), source)
+	}}
+	err := scanner.Scan(r)
 	if errors.Is(err, sizelimit.ErrExceeded) {
 		err = ErrTooLarge
 	}
-	return Tags{c.list}, err
+	return b.tags(), err
 }
 
 // ParseMetaTag reads the name and content attributes of one meta tag, for callers
-// that have parsed the page already. It may be given every meta tag: those that
+// that have parsed the page already. You may pass it every meta tag: those that
 // are not for robots give no directives. Join the results with [Tags.Merge].
 func ParseMetaTag(name, content string) Tags {
-	var c collector
-	c.addTag(name, content, InPage)
-	return Tags{c.list}
+	var b tagsBuilder
+	b.addMetaTag(name, content, InPage)
+	return b.tags()
 }
 
-// otherMetaNames are common names whose content can look like directives.
-var otherMetaNames = strings.Fields(`abstract application-name author category classification color-scheme
-	copyright coverage creator description distribution format-detection generator keywords msapplication-config
-	news_keywords publisher rating referrer subject summary theme-color title viewport`)
+// addMetaTag adds the directives of a meta tag, if it is meant for robots.
+func (b *tagsBuilder) addMetaTag(name, content string, source Source) {
+	// In <meta name=robots content=noindex/>, HTML makes the slash a part of the
+	// last attribute, but the author meant it to close the tag.
+	name = ascii.ToLower(ascii.Trim(strings.TrimSuffix(name, "/")))
+	content = strings.TrimSuffix(content, "/")
 
-// addTag adds the directives of a meta tag. Any name can be a crawler's, so a tag
-// whose name does not tell is judged by its content.
-func (c *collector) addTag(name, content string, source Source) {
-	const maxName = 64
-	name = ascii.ToLower(ascii.Trim(name))
-	if name == "" || len(name) > maxName || strings.ContainsAny(name, ":/*") || slices.Contains(otherMetaNames, name) {
+	if spec := lookupDirective(name); spec.takesValue() {
+		// <meta name="ai-training" content="disallow"> is not a documented form.
+		// It is listed as invalid, so that a caller can see what the site meant.
+		value := strings.ToValidUTF8(ascii.Trim(content), "\uFFFD")
+		b.add(Directive{Name: name, Value: value, Source: source, Status: InvalidValue})
+		return
+	}
+	if !couldNameCrawler(name) {
 		return
 	}
 	directives := directivesIn(content, addresseeOf(name), source)
-	forRobots := agent.SoundsLikeCrawler(name)
-	for d := range directives {
-		if forRobots = forRobots || d.Status != UnknownName; forRobots {
-			break
-		}
-	}
-	if forRobots {
+	if namesCrawler(name) || hasRestriction(content, directives) || agent.SoundsLikeCrawler(name) && allKnown(directives) {
 		for d := range directives {
-			c.add(d)
+			b.add(d)
 		}
 	}
+}
+
+// These meta tags describe a page, so their content can be any text.
+var (
+	descriptiveMetaNames = strings.Fields(`abstract application-name audience author category classification
+		color-scheme copyright coverage creator description distribution format-detection generator
+		google-site-verification keywords news_keywords
+		publisher rating referrer rights subject summary theme-color title viewport`)
+	descriptiveMetaPrefixes = strings.Fields(`apple- citation_ dc. dcterms. msapplication- parsely- sailthru.`)
+)
+
+// couldNameCrawler reports whether a meta tag's name could be that of any crawler.
+func couldNameCrawler(name string) bool {
+	const maxLength = 64
+	if name == "" || len(name) > maxLength || strings.ContainsAny(name, ":/*") {
+		return false
+	}
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return !slices.Contains(descriptiveMetaNames, name) && !slices.ContainsFunc(descriptiveMetaPrefixes, hasPrefix)
+}
+
+// namesCrawler reports whether a meta tag's name leaves no doubt that the tag is
+// for robots. It is stricter than agent.SoundsLikeCrawler, which also accepts
+// "google-site-verification" and "chatbot-id".
+func namesCrawler(name string) bool {
+	if name == "yandex" || name == "slurp" || agent.Lookup(name).Name != "" {
+		return true
+	}
+	hasSuffix := func(suffix string) bool { return strings.HasSuffix(name, suffix) }
+	return slices.ContainsFunc([]string{"robots", "bot", "spider", "crawler"}, hasSuffix)
+}
+
+// hasRestriction reports whether a tag's content holds a directive that would not
+// occur in ordinary text. The word "none" counts only if it is an item of its own.
+func hasRestriction(content string, directives iter.Seq[Directive]) bool {
+	for d := range directives {
+		if d.Status != UnknownName && !lookupDirective(d.Name).isEverydayWord() {
+			return true
+		}
+	}
+	for item := range strings.FieldsFuncSeq(content, func(c rune) bool { return c == ',' || c == ';' }) {
+		if ascii.EqualFold(ascii.Trim(item), "none") {
+			return true
+		}
+	}
+	return false
+}
+
+func allKnown(directives iter.Seq[Directive]) bool {
+	for d := range directives {
+		if d.Status == UnknownName {
+			return false
+		}
+	}
+	return true
 }

@@ -1,9 +1,11 @@
 package robots_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -27,7 +29,11 @@ var places = map[string]string{
 	"<head>text@":                                      "body",
 	"<title></title>text@":                             "body",
 	"<head><my-element>@":                              "body",
-	"<head><noscript><img></noscript>@":                "body",
+	"<head><noscript><img>text</noscript>@":            "head",
+	"<head><noscript><iframe/><!--</noscript>@":        "head",
+	"<head><noscript></noscript>text@":                 "body",
+	"<p><noscript><template></noscript>@":              "body",
+	"<template><noscript>@</noscript></template>":      "",
 	"<body><NOSCRIPT>@</noscript>":                     "body",
 	"<svg><title/></svg>@":                             "body",
 	"<svg><style/><script/><path/></svg>@":             "body",
@@ -58,9 +64,26 @@ func TestWhereTagsCount(t *testing.T) {
 	}
 }
 
+// A long tag makes the scanner replace its tokenizer, which must change nothing.
+func TestLongTagsChangeNothing(t *testing.T) {
+	startTag := regexp.MustCompile(`<([a-zA-Z]+)(/?>)`)
+	for page := range places {
+		page = strings.ReplaceAll(page, "@", noindexTag)
+		long := startTag.ReplaceAllString(page, `<$1 id="`+strings.Repeat("x", 1500)+`"$2`)
+		assert.Equal(t, readTags(t, page), readTags(t, long), page)
+	}
+}
+
+// placeByTreeBuilder returns where a browser sees the tag: one that runs scripts
+// or, if that sees none, one that does not.
 func placeByTreeBuilder(t *testing.T, page string) string {
 	t.Helper()
-	doc, err := html.ParseWithOptions(strings.NewReader(page), html.ParseOptionEnableScripting(false))
+	return cmp.Or(placeInTree(t, page, true), placeInTree(t, page, false))
+}
+
+func placeInTree(t *testing.T, page string, scripting bool) string {
+	t.Helper()
+	doc, err := html.ParseWithOptions(strings.NewReader(page), html.ParseOptionEnableScripting(scripting))
 	require.NoError(t, err)
 	for n := range doc.Descendants() {
 		if n.Type != html.ElementNode || n.Data != "meta" {
@@ -85,6 +108,19 @@ func TestWhichTagsAreForRobots(t *testing.T) {
 	}{
 		{" Robots ", "sparkle", 1},
 		{"teoma", "sparkle, noindex", 2},
+		{"teoma", "None, sparkle", 2},
+		{"robot", "no-index", 1},
+		{"robots/", "noindex/", 1},
+		{"YandexSparkle", "index, follow", 2},
+		{"google", "notranslate", 1},
+		{"google-site-verification", "abc", 0},
+		{"yandex-verification", "abc", 0},
+		{"google-signin-scope", "profile email", 0},
+		{"chatbot-id", "12", 0},
+		{"owner", "All rights reserved", 0},
+		{"tagline", "None of us follow the index", 0},
+		{"target", "all", 0},
+		{"DC.title", "How to use noindex", 0},
 		{"csrf-token", "abc def", 0},
 		{"keywords", "index, archive", 0},
 		{"twitter:title", "none", 0},
@@ -111,11 +147,11 @@ func TestPageEncodings(t *testing.T) {
 }
 
 func TestPageErrors(t *testing.T) {
-	r := &endless{c: ' '}
-	tags, err := robots.ReadMetaTags(io.MultiReader(strings.NewReader(noindexTag), r))
+	rest := strings.NewReader(strings.Repeat(" ", 32<<20))
+	tags, err := robots.ReadMetaTags(io.MultiReader(strings.NewReader(noindexTag), rest))
 	require.ErrorIs(t, err, robots.ErrTooLarge)
 	assert.True(t, tags.For("bot").NoIndex)
-	assert.Equal(t, 32<<20+1, len(noindexTag)+r.n)
+	assert.Equal(t, len(noindexTag)-1, rest.Len(), "it reads one byte past the limit")
 
 	reset := errors.New("reset")
 	tags, err = robots.ReadMetaTags(io.MultiReader(strings.NewReader(noindexTag+"<meta name=robots content=none"), iotest.ErrReader(reset)))

@@ -1,6 +1,9 @@
 package robots
 
 import (
+	"encoding/json"
+	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,127 +12,150 @@ import (
 )
 
 // Tags holds the directives of one page as they were found, for all crawlers.
-// [Tags.For] adds up those for one. Tags cannot be changed and is safe for
-// concurrent use; the zero value holds none. It has no stored form: keep the
-// [Directives], or the list from [Tags.All].
-type Tags struct{ list []Directive }
-
-// A Directive is one item of a robots meta tag or an X-Robots-Tag header.
-type Directive struct {
-	Name   string // in lower case, such as "noindex" or "max-snippet"
-	Value  string // as written; "" for a plain word
-	Agent  string // the name addressed, in lower case; "" for all crawlers
-	Source Source
-	Status Status
+// [Tags.For] combines those for one crawler.
+//
+// Tags is immutable and safe for concurrent use. The zero value holds no
+// directives. It can be stored with encoding/json and encoding/gob.
+type Tags struct {
+	// At most one of these is set. Merge links long lists instead of copying them,
+	// so that merging many tags one at a time takes linear time.
+	list   []Directive
+	merged *[2]Tags
 }
 
-// String returns the directive's name and any value. Unless it is [Valid], that
-// is the site's own text and may hold control characters.
-func (d Directive) String() string {
-	if d.Value == "" {
-		return d.Name
+// NewTags returns the Tags that hold the given directives, such as a part of
+// what [Tags.All] returned. It drops repeats as the parsers do.
+func NewTags(directives ...Directive) Tags {
+	var b tagsBuilder
+	for _, d := range directives {
+		b.add(d)
 	}
-	return d.Name + ":" + d.Value
+	return b.tags()
 }
 
-// A Source is where a [Directive] stood.
-type Source uint8
-
-// The sources.
-const (
-	InHeader Source = iota // an X-Robots-Tag header
-	InHead                 // a meta tag in the document's head
-	InBody                 // a meta tag after the head has ended
-	InPage                 // a meta tag given to ParseMetaTag
-)
-
-// String returns "header", "head", "body" or "page".
-func (s Source) String() string { return [...]string{"header", "head", "body", "page"}[min(s, InPage)] }
-
-// A Status says whether a [Directive] has any effect.
-type Status uint8
-
-// The statuses.
-const (
-	Valid        Status = iota
-	UnknownName         // not a directive that this package knows
-	InvalidValue        // a known directive, dropped for its value
-)
-
-// String returns "valid", "unknown" or "invalid".
-func (s Status) String() string {
-	return [...]string{"valid", "unknown", "invalid"}[min(s, InvalidValue)]
+// Merge returns the directives of t followed by those of u. It takes constant time.
+func (t Tags) Merge(u Tags) Tags {
+	const maxCopied = 32
+	switch {
+	case u.isEmpty():
+		return t
+	case t.isEmpty():
+		return u
+	case t.merged == nil && u.merged == nil && len(t.list)+len(u.list) <= maxCopied:
+		return Tags{list: slices.Concat(t.list, u.list)}
+	}
+	return Tags{merged: &[2]Tags{t, u}}
 }
 
-// Merge returns the directives of t followed by those of u.
-func (t Tags) Merge(u Tags) Tags { return Tags{slices.Concat(t.list, u.list)} }
+func (t Tags) isEmpty() bool { return len(t.list) == 0 && t.merged == nil }
 
-// All returns a copy of every directive in order, unknown and invalid ones too.
-// A directive that a page or a header repeats exactly is listed once, and only
-// the first 1,000 that are not [Valid] are kept from each.
-func (t Tags) All() []Directive { return slices.Clone(t.list) }
+// each yields the directives in order. It does not recurse, because the tree is
+// as deep as the number of merges.
+func (t Tags) each(yield func(Directive) bool) {
+	for pending := []Tags{t}; len(pending) > 0; {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if next.merged != nil {
+			pending = append(pending, next.merged[1], next.merged[0])
+		}
+		for _, d := range next.list {
+			if !yield(d) {
+				return
+			}
+		}
+	}
+}
+
+// All returns a copy of every directive in order, including unknown and invalid
+// ones. A directive that a page or a header repeats exactly is listed once. Of
+// those that are not [Valid], each page or header keeps only the first 1,000.
+func (t Tags) All() []Directive { return slices.Collect(t.each) }
 
 // Trace returns the directives behind the answer of [Tags.For]: those of
 // [Tags.All] that are general or address the crawler.
 func (t Tags) Trace(agent string, aliases ...string) []Directive {
-	names := addressedAs(append([]string{agent}, aliases...))
-	var list []Directive
-	for _, d := range t.list {
-		if d.Agent == "" || slices.Contains(names, d.Agent) {
-			list = append(list, d)
+	return slices.Collect(t.addressedTo(agent, aliases))
+}
+
+// addressedTo yields the directives that are general or address one of the names.
+func (t Tags) addressedTo(userAgent string, aliases []string) iter.Seq[Directive] {
+	names := []string{""}
+	for _, crawler := range append([]string{userAgent}, aliases...) {
+		name := agent.Name(crawler)
+		names = append(names, shortenAddressee(ascii.ToLower(name)), agent.Lookup(name).Alias)
+	}
+	return func(yield func(Directive) bool) {
+		for d := range t.each {
+			if slices.Contains(names, d.Agent) && !yield(d) {
+				return
+			}
 		}
 	}
-	return list
 }
 
-// addressedAs returns the names under which a page can address these crawlers.
-func addressedAs(crawlers []string) []string {
-	var names []string
-	for _, c := range crawlers {
-		name := agent.Name(c)
-		names = append(names, ascii.ToLower(name), agent.Lookup(name).Alias)
+// storedTags is the stored form of Tags.
+type storedTags struct {
+	Version    int         `json:"version"`
+	Directives []Directive `json:"directives,omitempty"`
+}
+
+const storedTagsVersion = 1
+
+// MarshalJSON writes a version number and the list of [Tags.All].
+func (t Tags) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedTags{Version: storedTagsVersion, Directives: t.All()})
+}
+
+// UnmarshalJSON reads what [Tags.MarshalJSON] writes. An object without a version,
+// such as {}, is an error, because it does not say what the page allowed.
+func (t *Tags) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
 	}
-	return names
+	var stored storedTags
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return err
+	}
+	if stored.Version != storedTagsVersion {
+		return fmt.Errorf("robots: cannot read stored Tags of version %d; parse the page again", stored.Version)
+	}
+	*t = Tags{list: stored.Directives}
+	return nil
 }
 
-const maxIgnored = 1000
+// MarshalBinary writes the same as [Tags.MarshalJSON]. Package gob uses it.
+func (t Tags) MarshalBinary() ([]byte, error) { return t.MarshalJSON() }
 
-// A collector gathers directives in such a way that a page cannot make the list
-// long just by being long.
-type collector struct {
+// UnmarshalBinary reads what [Tags.MarshalBinary] writes.
+func (t *Tags) UnmarshalBinary(data []byte) error { return t.UnmarshalJSON(data) }
+
+// maxIgnoredDirectives is how many unknown or invalid directives a tagsBuilder keeps.
+const maxIgnoredDirectives = 1000
+
+// A tagsBuilder collects directives. It drops repeats, and limits the number of
+// those that have no effect.
+type tagsBuilder struct {
 	list    []Directive
 	seen    map[Directive]bool
 	ignored int
 }
 
-func (c *collector) add(d Directive) {
-	if c.seen[d] || d.Status != Valid && c.ignored == maxIgnored {
+func (b *tagsBuilder) add(d Directive) {
+	hasEffect := d.Status == Valid
+	if b.seen[d] || !hasEffect && b.ignored == maxIgnoredDirectives {
 		return
 	}
-	if d.Status != Valid {
-		c.ignored++
+	if !hasEffect {
+		b.ignored++
 	}
-	if c.seen == nil {
-		c.seen = make(map[Directive]bool)
+	if b.seen == nil {
+		b.seen = make(map[Directive]bool)
 	}
-	d.Name, d.Value, d.Agent = strings.Clone(d.Name), strings.Clone(d.Value), strings.Clone(d.Agent)
-	c.seen[d] = true
-	c.list = append(c.list, d)
+	// The copies let the text that the directive came from be freed.
+	d.Name = strings.Clone(d.Name)
+	d.Value = strings.Clone(d.Value)
+	b.seen[d] = true
+	b.list = append(b.list, d)
 }
 
-// A Rel is what the rel attribute of a link says about that one link. It has no
-// bearing on the [Directives] of the page.
-type Rel struct {
-	NoFollow  bool
-	UGC       bool // user-generated content
-	Sponsored bool
-}
-
-// ParseRel reads the value of a rel attribute, such as "noopener nofollow".
-func ParseRel(value string) Rel {
-	words := strings.FieldsFunc(ascii.ToLower(value), func(r rune) bool { return r < 0x80 && isSeparator(byte(r)) })
-	return Rel{slices.Contains(words, "nofollow"), slices.Contains(words, "ugc"), slices.Contains(words, "sponsored")}
-}
-
-// Followable reports whether the link bears none of the three marks.
-func (r Rel) Followable() bool { return r == Rel{} }
+func (b *tagsBuilder) tags() Tags { return Tags{list: b.list} }

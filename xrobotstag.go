@@ -9,53 +9,59 @@ import (
 	"github.com/robots/robots/internal/date"
 )
 
-// The hard part of a list of directives is the colon. In
+// This file parses a list of directives, which headers and meta tags share. The
+// hard part is that a colon has three meanings. In
 //
 //	googlebot: max-snippet: 35, unavailable_after: Tue, 14 Jan 2031 09:30 GMT
 //
-// it ends a crawler's name, then a directive's name, and then stands within a
-// date, as a comma does too. The name before it decides which.
+// the first colon ends a prefix that addresses a crawler, the next two end the
+// names of directives, and the last is part of a date. The parser tells them apart
+// by the name before the colon and the word after it.
 
 // ParseXRobotsTag reads the X-Robots-Tag lines of a response:
 //
 //	robots.ParseXRobotsTag(resp.Header.Values("X-Robots-Tag")...)
 //
-// Give one value for each line and never join them, since a prefix such as
-// "googlebot:" holds until the next prefix or the end of its line.
+// Pass one value for each line. Do not join them, because a prefix such as
+// "googlebot:" applies until the next prefix or the end of its line.
 func ParseXRobotsTag(values ...string) Tags {
-	var c collector
+	var b tagsBuilder
 	for _, value := range values {
 		for d := range directivesIn(value, "", InHeader) {
-			c.add(d)
+			b.add(d)
 		}
 	}
-	return Tags{c.list}
+	return b.tags()
 }
 
-// directivesIn yields the items of a header line or of a tag's content, which
-// start out addressed to the given name.
+// directivesIn yields the items of a header line or of a tag's content. The
+// addressee is the crawler that the tag names, or "" for all crawlers.
 func directivesIn(list, addressee string, source Source) iter.Seq[Directive] {
+	list = strings.ToValidUTF8(strings.ReplaceAll(list, "\u00a0", " "), "\uFFFD")
+	prefixesAllowed := addressee == ""
 	return func(yield func(Directive) bool) {
-		s, to := strings.ReplaceAll(list, "\u00a0", " "), addressee
-		for s = skipSeparators(s); s != ""; s = skipSeparators(s) {
-			name, rest, colon := cutName(s)
-			d := Directive{Name: name, Agent: to, Source: source}
-			switch s = rest; {
-			case name == "":
+		current := addressee
+		scratch := new(Directives)
+		for rest := skipSeparators(list); rest != ""; rest = skipSeparators(rest) {
+			item := cutListItem(rest)
+			rest = item.rest
+			if item.name == "" {
+				continue // a stray colon
+			}
+			if prefixesAllowed && item.isPrefix(source) {
+				current = addresseeOf(item.name)
 				continue
-			case isWord(name):
-			case isValued(name):
-				if d.Value, s = cutValue(name, s); !colon || !new(Directives).tighten(name, d.Value) {
-					d.Status = InvalidValue
-				}
-			case !colon:
+			}
+
+			d := Directive{Name: item.name, Agent: current, Source: source}
+			if item.hasValue() {
+				d.Value, rest = item.cutValue()
+			}
+			switch {
+			case item.spec == nil:
 				d.Status = UnknownName
-			case addressee == "" && isPrefix(name, s, source):
-				to = addresseeOf(name)
-				continue
-			default:
-				d.Value, s = cutValue(name, s)
-				d.Status = UnknownName
+			case item.spec.takesValue() && (!item.hasColon || !item.spec.apply(scratch, d.Value)):
+				d.Status = InvalidValue
 			}
 			if !yield(d) {
 				return
@@ -64,88 +70,139 @@ func directivesIn(list, addressee string, source Source) iter.Seq[Directive] {
 	}
 }
 
-// addresseeOf returns the crawler that a name in lower case addresses, or "" for all.
+// addresseeOf returns the crawler that a lower-case name addresses, or "" for all.
 func addresseeOf(name string) string {
 	if name == "robots" || name == agent.Star {
 		return ""
 	}
-	crawler, _, _ := strings.Cut(name, "/")
-	return crawler
+	withoutVersion, _, _ := strings.Cut(name, "/")
+	return strings.Clone(shortenAddressee(withoutVersion))
 }
 
-// isPrefix tells an unknown "name:" that addresses a crawler from a valued
-// directive yet to be invented. Tags have no prefixes, so there the name must be
-// unmistakable.
-func isPrefix(name, rest string, source Source) bool {
-	if source != InHeader {
-		return agent.SoundsLikeCrawler(name)
+// shortenAddressee limits the length of a crawler's name. Every directive after a
+// prefix carries the name, so a long one would be hashed and written many times.
+func shortenAddressee(name string) string {
+	const maxLength = 128
+	return strings.ToValidUTF8(name[:min(len(name), maxLength)], "\uFFFD")
+}
+
+// A listItem is the start of a directive or of a prefix.
+type listItem struct {
+	name     string         // in lower case
+	spec     *directiveSpec // nil if name is not a known directive
+	hasColon bool
+	rest     string // what follows the name, any colon and any white space
+}
+
+// cutListItem reads the name at the start of s.
+func cutListItem(s string) listItem {
+	name := ascii.ToLower(textBefore(s, func(c rune) bool { return c == '=' || endsListName(c) }))
+	spec := lookupDirective(name)
+	// An equals sign ends a name only in a mistake such as "max-snippet=5".
+	if strings.HasPrefix(s[len(name):], "=") && !spec.takesValue() {
+		name = ascii.ToLower(textBefore(s, endsListName))
+		spec = nil
 	}
-	if looksValued(name) || name[0] == '/' {
+	rest, hasColon := strings.CutPrefix(skipListSpace(s[len(name):]), ":")
+	return listItem{name: name, spec: spec, hasColon: hasColon, rest: skipListSpace(rest)}
+}
+
+func (item listItem) hasValue() bool {
+	if item.spec == nil {
+		return item.hasColon
+	}
+	return item.spec.takesValue()
+}
+
+// isPrefix reports whether the item addresses a crawler. Otherwise an unknown
+// "name:" is a directive that this package does not know yet. To take that for a
+// prefix would hide the rest of the line from every crawler.
+func (item listItem) isPrefix(source Source) bool {
+	if !item.hasColon || item.spec != nil || item.resemblesValuedDirective() || item.name[0] == '/' {
 		return false
 	}
-	return agent.SoundsLikeCrawler(name) || rest == "" || ascii.IsLetter(rest[0]) || isSeparator(rest[0])
-}
-
-func looksValued(name string) bool {
-	return strings.HasPrefix(name, "max-") || strings.HasPrefix(name, "max_") || strings.HasPrefix(name, "unavailable")
-}
-
-func isSeparator(c byte) bool { return c == ',' || c == ';' || ascii.IsSpace(c) }
-
-func skipSeparators(s string) string {
-	for s != "" && isSeparator(s[0]) {
-		s = s[1:]
+	if item.name == agent.Star && source == InHeader {
+		return true
 	}
-	return s
-}
-
-func skipSpace(s string) string { return strings.TrimLeft(s, " \t\n\v\f\r") }
-
-// wordLen returns the length of s up to its first separator.
-func wordLen(s string) int {
-	n := 0
-	for n < len(s) && !isSeparator(s[n]) {
-		n++
+	next := cutListItem(item.rest)
+	if agent.SoundsLikeCrawler(item.name) {
+		startsWithNumber := next.name != "" && ascii.IsDigit(next.name[0]) && !next.hasColon
+		return !startsWithNumber // "crawl-delay: 10" is not a prefix
 	}
-	return n
+	// Prefixes in a meta tag are not standard, so there the name must leave no doubt.
+	return source == InHeader && next.spec != nil
 }
 
-// cutName cuts off the name with which s starts, in lower case, and any colon and
-// white space after it.
-func cutName(s string) (name, rest string, colon bool) {
-	n := 0
-	for n < len(s) && !isSeparator(s[n]) && s[n] != ':' {
-		n++
+func (item listItem) resemblesValuedDirective() bool {
+	return strings.HasPrefix(item.name, "max-") || strings.HasPrefix(item.name, "max_") || item.takesDate()
+}
+
+// takesDate reports whether the item is unavailable_after or a misspelling of it.
+func (item listItem) takesDate() bool { return strings.HasPrefix(item.name, "unavailable") }
+
+// cutValue splits item.rest into the item's value and what follows it.
+func (item listItem) cutValue() (value, rest string) {
+	// An equals sign makes the directive invalid, but the word after it is still its value.
+	s := skipListSpace(strings.TrimPrefix(item.rest, "="))
+	if startsListItem(s) {
+		return "", s // the value is missing
 	}
-	rest, colon = strings.CutPrefix(skipSpace(s[n:]), ":")
-	return ascii.ToLower(s[:n]), skipSpace(rest), colon
-}
-
-// startsItem reports whether s starts with a directive or a prefix, and so is not
-// the value that was due. "max-image-preview: none" shows why two words are exempt.
-func startsItem(s string) bool {
-	name, rest, colon := cutName(s)
-	return isWord(name) && name != "none" && name != "all" || isValued(name) ||
-		colon && name != "" && (looksValued(name) || rest != "" && ascii.IsLetter(rest[0]))
-}
-
-// cutValue cuts off the value of the named directive from the start of s.
-func cutValue(name, s string) (value, rest string) {
-	s = skipSpace(strings.TrimPrefix(s, "=")) // invalid, but what follows is still no directive
-	if startsItem(s) {
-		return "", s
+	end := len(firstListWord(s))
+	if item.takesDate() && end > 0 {
+		end = dateEnd(s, end)
 	}
-	end := wordLen(s)
-	// A date goes on over spaces, and over a comma after a weekday or before a number.
-	for isDate := strings.HasPrefix(name, "unavailable"); isDate && end > 0; {
-		next, comma := strings.CutPrefix(skipSpace(s[end:]), ",")
-		next = skipSpace(next)
-		word := next[:wordLen(next)]
-		if word == "" || startsItem(next) || isWord(ascii.ToLower(word)) ||
-			comma && !ascii.IsDigit(word[0]) && !date.IsWeekday(s[:end]) {
-			break
+	return s[:end], s[end:]
+}
+
+// dateEnd returns the end of the date at the start of s, given the end of its first
+// word. A date goes on over spaces, and over a comma that follows a weekday or
+// comes before a number.
+func dateEnd(s string, end int) int {
+	for {
+		next, hasComma := strings.CutPrefix(skipListSpace(s[end:]), ",")
+		next = skipListSpace(next)
+		word := firstListWord(next)
+		if word == "" || startsListItem(next) || lookupDirective(ascii.ToLower(word)) != nil {
+			return end
+		}
+		if hasComma && !ascii.IsDigit(word[0]) && !date.IsWeekday(s[:end]) {
+			return end
 		}
 		end = len(s) - len(next) + len(word)
 	}
-	return s[:end], s[end:]
+}
+
+// startsListItem reports whether s starts with a directive or a prefix, and so
+// cannot be a value. The words "none" and "all" can be values, as in
+// "max-image-preview: none".
+func startsListItem(s string) bool {
+	item := cutListItem(s)
+	if item.spec != nil {
+		return item.name != "none" && item.name != "all"
+	}
+	if !item.hasColon || item.name == "" {
+		return false
+	}
+	// A letter after the colon rules out a time of day.
+	return item.resemblesValuedDirective() || item.rest != "" && ascii.IsLetter(item.rest[0])
+}
+
+func isListSeparator(c rune) bool {
+	return c == ',' || c == ';' || c <= ' ' && ascii.IsSpace(byte(c))
+}
+
+func skipSeparators(s string) string { return strings.TrimLeftFunc(s, isListSeparator) }
+
+func skipListSpace(s string) string { return strings.TrimLeft(s, " \t\n\v\f\r") }
+
+// firstListWord returns s up to its first separator.
+func firstListWord(s string) string { return textBefore(s, isListSeparator) }
+
+func endsListName(c rune) bool { return c == ':' || isListSeparator(c) }
+
+func textBefore(s string, isEnd func(rune) bool) string {
+	if end := strings.IndexFunc(s, isEnd); end >= 0 {
+		return s[:end]
+	}
+	return s
 }

@@ -1,7 +1,7 @@
-// Package date reads the dates of unavailable_after directives.
+// Package date reads the dates of unavailable_after directives, sitemaps and feeds.
 //
-// It never lets time.Parse see a zone, because that resolves "PST" through the
-// machine's own zone or, failing that, silently as UTC.
+// It reads time zones itself. Given a name such as "PST", time.Parse looks it up
+// in the machine's own zone, and silently uses UTC if it is not found there.
 package date
 
 import (
@@ -12,7 +12,7 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// zones gives hours east of UTC.
+// zones gives the offset of each known zone, in hours east of UTC.
 var zones = map[string]time.Duration{
 	"ut": 0, "utc": 0, "gmt": 0, "z": 0,
 	"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
@@ -29,6 +29,7 @@ var (
 	weekdays     = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
 )
 
+// maxLen is longer than any valid date.
 const maxLen = 80
 
 // IsWeekday reports whether s is the name of a day, in full or in three letters.
@@ -39,8 +40,9 @@ func IsWeekday(s string) bool {
 }
 
 // Parse reads a date of ISO 8601, RFC 822, 850 or 1123, or one like
-// "25-Aug-2007 15:00:00 EST", in any case. No zone means UTC, and no time means
-// midnight. The result is in UTC, in whole seconds.
+// "25-Aug-2007 15:00:00 EST" or "Tue Jan 14 09:30:00 2031", in any letter case. A
+// date without a zone is in UTC, and one without a time is at midnight. The result
+// is in UTC, in whole seconds.
 func Parse(s string) (time.Time, bool) {
 	if len(s) > maxLen {
 		return time.Time{}, false
@@ -53,23 +55,30 @@ func Parse(s string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 
-	// The day is one word if it has hyphens or is all digits, and otherwise three.
-	day, rest, _ := strings.Cut(words[0], "t")
-	switch {
-	case len(day) >= len("20060102") && ascii.IsDigit(day[len(day)-1]):
-		rest += strings.Join(words[1:], "")
-	case strings.Contains(words[0], "-"):
-		day, rest = words[0], strings.Join(words[1:], "")
-	case len(words) >= 3:
-		day, rest = strings.Join(words[:3], " "), strings.Join(words[3:], "")
-	}
+	day, rest := cutDay(words)
 	zone := strings.TrimLeft(rest, "0123456789:.")
+	midnight, dayOK := parseAny(dayLayouts, day)
+	clock, clockOK := sinceMidnight(strings.TrimSuffix(rest, zone))
+	east, zoneOK := zoneOffset(zone)
 
-	t, dayOK := parseAny(dayLayouts, day)
-	clock, clockOK := sinceMidnight(rest[:len(rest)-len(zone)])
-	east, zoneOK := offset(zone)
-	t = t.Add(clock - east)
+	t := midnight.Add(clock - east)
 	return t, dayOK && clockOK && zoneOK && 1000 <= t.Year() && t.Year() <= 9999
+}
+
+// cutDay splits the lower-case words of a date into its day, and its time and zone
+// without any spaces.
+func cutDay(words []string) (day, timeAndZone string) {
+	last := len(words) - 1
+	isoDay, isoTime, _ := strings.Cut(words[0], "t")
+	switch {
+	case len(isoDay) >= len("20060102") && ascii.IsDigit(isoDay[len(isoDay)-1]): // 2031-01-14t09:30
+		return isoDay, isoTime + strings.Join(words[1:], "")
+	case strings.Contains(words[0], "-"), len(words) < 3: // 14-oct-2031 09:30
+		return words[0], strings.Join(words[1:], "")
+	case len(words) > 3 && strings.Contains(words[2], ":"): // jan 14 09:30:00 utc 2031
+		return words[0] + " " + words[1] + " " + words[last], strings.Join(words[2:last], "")
+	}
+	return strings.Join(words[:3], " "), strings.Join(words[3:], "") // 14 jan 2031 09:30
 }
 
 func parseAny(layouts []string, s string) (time.Time, bool) {
@@ -90,8 +99,8 @@ func sinceMidnight(clock string) (time.Duration, bool) {
 	return time.Duration(h*3600+m*60+s) * time.Second, ok
 }
 
-// offset reads a zone's name, or "+0530", "-08:00" or "gmt+2".
-func offset(zone string) (time.Duration, bool) {
+// zoneOffset reads a zone's name, or an offset such as "+0530", "-08:00" or "gmt+2".
+func zoneOffset(zone string) (time.Duration, bool) {
 	if hours, ok := zones[zone]; ok || zone == "" {
 		return hours * time.Hour, true
 	}

@@ -1,9 +1,10 @@
-// Package metascan finds the meta elements of an HTML document as it streams by.
+// Package metascan finds the metadata and the links of an HTML document while it
+// is being read.
 //
 // The tokenizer of x/net/html leaves some decisions to the tree builder, which
-// holds the whole page in memory and gives up on deep nesting. This package
-// makes just the three decisions that bear on meta elements: where the head
-// ends, what lies in a template, and where SVG or MathML changes the syntax.
+// holds the whole page in memory and fails on deep nesting. This package makes only
+// the decisions that matter here: where the head ends, what is in a template or a
+// noscript element, and where SVG or MathML changes the syntax.
 package metascan
 
 import (
@@ -13,182 +14,247 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/sizelimit"
 )
 
-// Scan calls found for each meta element that has a name and a content. It
-// returns r's error, if that is not io.EOF.
-func Scan(r io.Reader, found func(name, content string, inHead bool)) error {
-	s := scanner{z: html.NewTokenizer(r), found: found, inHead: true}
+// MaxSize is the number of bytes of a page that are read.
+const MaxSize = 32 << 20
+
+// A Scanner finds the meta, base, link, script, a, area and title elements that
+// are not in a template.
+type Scanner struct {
+	Visit    func(*Element) // the Element is valid only during the call
+	MetaOnly bool           // visit only meta elements, which is faster
+	XHTML    bool           // <script/> and <title/> are complete elements
+
+	// Decoder converts the text of elements to UTF-8, if it is not nil. Visit may
+	// set it when it finds the page's encoding.
+	Decoder *encoding.Decoder
+}
+
+// Scan reads r to its end. The page may be in UTF-16 if it has a byte-order mark.
+// The error is r's, or [sizelimit.ErrExceeded] if the page is larger than MaxSize.
+func (s *Scanner) Scan(r io.Reader) error {
+	r = transform.NewReader(sizelimit.NewReader(r, MaxSize), unicode.BOMOverride(transform.Nop))
+	p := parser{Scanner: s, z: newTokenizer(r), inHead: true}
+	return p.run()
+}
+
+// A parser is the state of one scan, of a document or of a noscript element.
+type parser struct {
+	*Scanner
+	z       *tokenizer
+	offset  int     // the end of the current token
+	element Element // reused for each call of Visit
+
+	inHead     bool
+	inNoscript bool
+	rawText    atom.Atom // the open element whose content is text and not markup, or 0
+	templates  int       // the number of open template elements
+
+	// foreign holds the open svg and math elements, and the elements inside them
+	// whose content is HTML again.
+	foreign []atom.Atom
+}
+
+// maxForeignDepth limits the work for an end tag. No real page comes near it.
+const maxForeignDepth = 32
+
+func (p *parser) run() error {
 	for {
-		switch token := s.z.Next(); token {
+		token := p.z.Next()
+		p.offset += len(p.z.Raw())
+		switch token {
 		case html.ErrorToken:
-			if err := s.z.Err(); err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+			if err := p.z.Err(); err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
 				return err
 			}
 			return nil
 		case html.StartTagToken, html.SelfClosingTagToken:
-			s.start(s.tag(len("<")), token == html.SelfClosingTagToken)
+			p.z.noteStartTag()
+			p.startTag(p.tagAt(len("<")), token == html.SelfClosingTagToken)
 		case html.EndTagToken:
-			if s.inHead || s.templates > 0 || len(s.foreign) > 0 {
-				s.end(s.tag(len("</")))
+			p.rawText = 0
+			if p.inHead || p.templates > 0 || len(p.foreign) > 0 {
+				p.endTag(p.tagAt(len("</")))
 			}
 		case html.TextToken:
-			if s.inHead && !s.inRawText && s.templates == 0 && len(bytes.Trim(s.z.Raw(), " \t\n\f\r")) > 0 {
-				s.inHead = false
-			}
+			p.text()
 		case html.CommentToken, html.DoctypeToken:
+		}
+		if p.z.mayBeSlow && p.rawText == 0 {
+			p.z.renew()
+			p.setForeign(p.foreign)
 		}
 	}
 }
 
-type scanner struct {
-	z     *html.Tokenizer
-	found func(name, content string, inHead bool)
-
-	inHead    bool
-	inRawText bool // within the head: the text is a title's, a script's or a style's
-	templates int  // open template elements
-
-	// The open svg and math elements, and those within them that hold HTML again.
-	foreign []atom.Atom
-}
-
-// maxForeign bounds the work for an end tag. No real page comes near it.
-const maxForeign = 32
-
-// tag returns the current tag, or 0 if it cannot matter. It reads the raw token,
-// since Tokenizer.TagName allocates.
-func (s *scanner) tag(start int) atom.Atom {
-	raw := s.z.Raw()[start:]
-	if !s.inHead && len(s.foreign) == 0 && !mattersInBody(raw) {
+// tagAt returns the tag whose name starts at this index of the current token, or 0
+// if it cannot matter. It reads the raw token, because Tokenizer.TagName allocates.
+func (p *parser) tagAt(start int) atom.Atom {
+	raw := p.z.Raw()[start:]
+	everyTagMatters := !p.MetaOnly || p.inHead || len(p.foreign) > 0 || p.z.mayBeSlow
+	if !everyTagMatters && !mayAffectMeta(raw) {
 		return 0
 	}
 	var name [len("foreignobject") + 1]byte
 	n := 0
-	for ; n < len(name) && n < len(raw) && raw[n] != '>' && raw[n] != '/' && !ascii.IsSpace(raw[n]); n++ {
+	for n < len(name) && n < len(raw) && raw[n] != '>' && raw[n] != '/' && !ascii.IsSpace(raw[n]) {
 		name[n] = ascii.Lower(raw[n])
+		n++
 	}
 	return atom.Lookup(name[:n])
 }
 
-// mattersInBody reports whether raw may start with meta, math, noscript, svg or template.
-func mattersInBody(raw []byte) bool {
-	first, second := raw[0]|0x20, raw[1]|0x20 // a name and its ">" are at least two bytes
-	return first == 'm' || first == 'n' && second == 'o' || first == 's' && second == 'v' || first == 't' && second == 'e'
+// mayAffectMeta reports whether raw may start with meta, math, noscript, svg or
+// template. A name and its ">" are at least two bytes.
+func mayAffectMeta(raw []byte) bool {
+	switch ascii.Lower(raw[0]) {
+	case 'm':
+		return true
+	case 'n':
+		return ascii.Lower(raw[1]) == 'o'
+	case 's':
+		return ascii.Lower(raw[1]) == 'v'
+	case 't':
+		return ascii.Lower(raw[1]) == 'e'
+	}
+	return false
 }
 
-func (s *scanner) start(tag atom.Atom, selfClosing bool) {
-	if s.inForeign() && !isHTMLOnly(tag) {
-		s.z.NextIsNotRawText() // or <svg><title/> would swallow the page
-		if !selfClosing && (isForeignRoot(tag) || holdsHTML(tag)) {
-			s.push(tag)
-		}
+func (p *parser) startTag(tag atom.Atom, selfClosing bool) {
+	if p.inForeign() && !endsForeignContent(tag) {
+		p.startForeignTag(tag, selfClosing)
 		return
 	}
-	s.leaveForeign()
+	p.leaveForeign()
+
+	if holdsRawText(tag) {
+		if p.XHTML && selfClosing || tag == atom.Noscript && p.inNoscript {
+			p.z.NextIsNotRawText()
+		} else {
+			p.rawText = tag
+		}
+	}
+	// A browser that runs scripts sees no tags in noscript, so a tracking pixel
+	// there does not end the head. A body tag there means that </noscript> is missing.
+	if !belongsInHead(tag) && (!p.inNoscript || tag == atom.Body) {
+		p.endHead()
+	}
 
 	switch tag {
-	case atom.Meta:
-		if s.templates == 0 {
-			s.meta()
-		}
-	case atom.Noscript:
-		s.z.NextIsNotRawText()
+	case atom.Meta, atom.Base, atom.Link, atom.Script, atom.A, atom.Area:
+		p.visit(tag)
 	case atom.Template:
-		s.templates++
-	case atom.Title, atom.Script, atom.Style, atom.Noframes:
-		s.inRawText = true
-	case atom.Html, atom.Head, atom.Base, atom.Basefont, atom.Bgsound, atom.Link:
-	default:
-		s.inHead = s.inHead && s.templates > 0
-		if isForeignRoot(tag) && !selfClosing {
-			s.push(tag)
+		p.templates++
+	case atom.Svg, atom.Math:
+		if !selfClosing {
+			p.pushForeign(tag)
 		}
+	default:
 	}
 }
 
-func (s *scanner) end(tag atom.Atom) {
-	s.inRawText = false
+func (p *parser) startForeignTag(tag atom.Atom, selfClosing bool) {
+	p.z.NextIsNotRawText() // otherwise <svg><title/> would hide the rest of the page
+	if tag == atom.A {
+		p.visit(tag)
+	}
+	if !selfClosing && (isForeignRoot(tag) || holdsHTML(tag)) {
+		p.pushForeign(tag)
+	}
+}
+
+func (p *parser) endTag(tag atom.Atom) {
 	switch {
-	case tag == atom.Template && s.templates > 0:
-		s.templates--
-		s.leaveForeign()
+	case tag == atom.Template && p.templates > 0:
+		p.templates--
+		p.leaveForeign()
 	case tag == atom.Body || tag == atom.Html || tag == atom.Br:
-		s.inHead = s.inHead && s.templates > 0
-	case isHTMLOnly(tag) || tag == atom.Button:
-		s.leaveForeign() // the parent of an svg that was never closed
+		p.endHead()
+	case endsForeignContent(tag) || tag == atom.Button:
+		p.leaveForeign() // this closes the parent of an svg that was left open
 	default:
-		for i, open := range slices.Backward(s.foreign) {
+		for i, open := range slices.Backward(p.foreign) {
 			if open == tag {
-				s.setForeign(s.foreign[:i])
+				p.setForeign(p.foreign[:i])
 				break
 			}
 		}
 	}
 }
 
-func (s *scanner) meta() {
-	var name, content []byte
-	for more := true; more; {
-		var key, value []byte
-		switch key, value, more = s.z.TagAttr(); string(key) {
-		case "name":
-			name = value
-		case "content":
-			content = value
-		}
-	}
-	if len(name) > 0 && len(content) > 0 {
-		s.found(string(name), string(content), s.inHead)
+func (p *parser) text() {
+	switch {
+	case p.templates > 0:
+	case p.rawText == atom.Noscript:
+		p.scanNoscript()
+	case p.rawText == atom.Title && len(p.foreign) == 0:
+		p.visit(atom.Title)
+	case p.inHead && p.rawText == 0 && !p.inNoscript && len(bytes.Trim(p.z.Raw(), " \t\n\f\r")) > 0:
+		p.endHead()
 	}
 }
 
-func (s *scanner) inForeign() bool {
-	return len(s.foreign) > 0 && isForeignRoot(s.foreign[len(s.foreign)-1])
+// scanNoscript scans the content of a noscript element as a document of its own,
+// so that broken markup in it cannot hide what follows the element.
+func (p *parser) scanNoscript() {
+	content := p.z.Raw()
+	if !bytes.Contains(content, []byte("<")) || p.MetaOnly && !ascii.ContainsFold(content, "<meta") {
+		return
+	}
+	inner := parser{
+		Scanner:    p.Scanner,
+		z:          newTokenizer(bytes.NewReader(content)),
+		offset:     p.offset - len(content),
+		inHead:     p.inHead,
+		inNoscript: true,
+	}
+	_ = inner.run() // reading from memory cannot fail
 }
 
-func (s *scanner) push(tag atom.Atom) {
-	if len(s.foreign) < maxForeign {
-		s.setForeign(append(s.foreign, tag))
+func (p *parser) endHead() {
+	if p.templates == 0 {
+		p.inHead = false
 	}
 }
 
-func (s *scanner) leaveForeign() {
-	for s.inForeign() {
-		s.setForeign(s.foreign[:len(s.foreign)-1])
+// visit reports the current token, which is a start tag or the text of a title.
+func (p *parser) visit(tag atom.Atom) {
+	if p.templates > 0 || p.MetaOnly && tag != atom.Meta {
+		return
+	}
+	p.element = Element{Tag: tag, InHead: p.inHead, InNoscript: p.inNoscript, End: p.offset, attrs: p.element.attrs[:0]}
+	if tag == atom.Title {
+		p.element.Text = html.UnescapeString(string(decode(p.Decoder, p.z.Raw())))
+	} else {
+		p.element.readAttrs(p.z.Tokenizer, p.Decoder)
+	}
+	p.Visit(&p.element)
+}
+
+func (p *parser) inForeign() bool {
+	return len(p.foreign) > 0 && isForeignRoot(p.foreign[len(p.foreign)-1])
+}
+
+func (p *parser) pushForeign(tag atom.Atom) {
+	if len(p.foreign) < maxForeignDepth {
+		p.setForeign(append(p.foreign, tag))
 	}
 }
 
-func (s *scanner) setForeign(open []atom.Atom) {
-	s.foreign = open
-	s.z.AllowCDATA(len(open) > 0)
-}
-
-func isForeignRoot(tag atom.Atom) bool { return tag == atom.Svg || tag == atom.Math }
-
-// holdsHTML reports whether tag is what the HTML standard calls an integration point.
-func holdsHTML(tag atom.Atom) bool {
-	switch tag {
-	case atom.Foreignobject, atom.Desc, atom.Title, atom.Mi, atom.Mo, atom.Mn, atom.Ms, atom.Mtext:
-		return true
-	default:
-		return false
+func (p *parser) leaveForeign() {
+	for p.inForeign() {
+		p.setForeign(p.foreign[:len(p.foreign)-1])
 	}
 }
 
-// isHTMLOnly reports whether tag ends foreign content (HTML standard, "The rules
-// for parsing tokens in foreign content").
-func isHTMLOnly(tag atom.Atom) bool {
-	switch tag {
-	case atom.B, atom.Big, atom.Blockquote, atom.Body, atom.Br, atom.Center, atom.Code, atom.Dd, atom.Div,
-		atom.Dl, atom.Dt, atom.Em, atom.Embed, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
-		atom.Head, atom.Hr, atom.I, atom.Img, atom.Li, atom.Listing, atom.Menu, atom.Meta, atom.Nobr,
-		atom.Ol, atom.P, atom.Pre, atom.Ruby, atom.S, atom.Small, atom.Span, atom.Strong, atom.Strike,
-		atom.Sub, atom.Sup, atom.Table, atom.Tt, atom.U, atom.Ul, atom.Var:
-		return true
-	default:
-		return false
-	}
+func (p *parser) setForeign(open []atom.Atom) {
+	p.foreign = open
+	p.z.AllowCDATA(len(open) > 0)
 }
