@@ -1,0 +1,183 @@
+package page
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/gunzip"
+	"github.com/robots/robots/internal/metascan"
+	"github.com/robots/robots/internal/sizelimit"
+)
+
+// Read reads a response of any status. If the body is HTML, Read streams it to its
+// end. Otherwise it leaves the body unread, unless there is no Content-Type: then
+// it needs the first 512 bytes to tell. The caller must close the body.
+//
+// Malformed HTML never causes an error. The error is [robots.ErrTooLarge] if the
+// page is larger than 32 MiB or its URLs add up to more than 64 MiB. It may also be
+// the body's error, or say that the body has a compression other than gzip. Even
+// with an error the Page is not nil: it holds what was found before the error.
+func Read(resp *http.Response) (*Page, error) {
+	page := &Page{Tags: robots.ParseXRobotsTag(resp.Header.Values("X-Robots-Tag")...)}
+	urls := newResolver(resp.Request)
+	page.URL = urls.baseString()
+
+	for _, value := range resp.Header.Values("Link") {
+		for target := range canonicalTargets(value) {
+			page.addCanonical(urls, target, robots.InHeader)
+		}
+	}
+	for _, value := range resp.Header.Values("Refresh") {
+		page.setRefresh(urls, value)
+	}
+
+	err := page.readBody(resp, urls)
+	if errors.Is(err, sizelimit.ErrExceeded) {
+		err = robots.ErrTooLarge
+	}
+	return page, cmp.Or(err, urls.err)
+}
+
+func (p *Page) addCanonical(urls *resolver, target string, source robots.Source) {
+	url, ok := urls.resolve(target)
+	if !ok {
+		url = validUTF8(target)
+	}
+	p.Canonicals = append(p.Canonicals, Canonical{URL: url, Source: source, Invalid: !ok})
+}
+
+// setRefresh sets p.Refresh, unless it is set already or value is invalid.
+func (p *Page) setRefresh(urls *resolver, value string) {
+	delay, target, ok := parseRefresh(value)
+	if !ok || p.Refresh != nil {
+		return
+	}
+	if target == "" {
+		p.Refresh = &Refresh{Delay: delay}
+	} else if url, ok := urls.resolve(target); ok {
+		p.Refresh = &Refresh{URL: url, Delay: delay}
+	}
+}
+
+// sniffSize is how many bytes http.DetectContentType considers.
+const sniffSize = 512
+
+// readBody adds what the body says, if it is HTML.
+func (p *Page) readBody(resp *http.Response, urls *resolver) error {
+	mediaType, charset := contentType(resp.Header)
+	if !hasBody(resp) || mediaType != "" && !isHTML(mediaType) {
+		return nil
+	}
+	if err := checkCompression(resp.Header); err != nil {
+		return err
+	}
+
+	// The transport leaves a body compressed if the caller set Accept-Encoding itself.
+	buffered := bufio.NewReader(gunzip.NewReader(resp.Body, metascan.MaxSize))
+	head, err := buffered.Peek(sniffSize) // an error comes again when the body is read
+	if mediaType == "" && !looksLikeHTML(head) {
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		return err
+	}
+	p.HTML = true
+
+	var body io.Reader = buffered
+	doc := newDocument(p, mediaType == "application/xhtml+xml")
+	declared, name := lookupEncoding(charset)
+	switch {
+	case hasByteOrderMark(head):
+		doc.setEncoding(nil) // the scanner obeys the mark
+	case isUTF16(name):
+		body = declared.NewDecoder().Reader(body)
+		doc.setEncoding(nil)
+	case declared != nil:
+		doc.setEncoding(declared)
+	}
+	err = doc.scanner.Scan(body)
+	doc.finish(urls)
+	return err
+}
+
+func hasBody(resp *http.Response) bool {
+	isHead := resp.Request != nil && resp.Request.Method == http.MethodHead
+	return resp.Body != nil && !isHead && resp.StatusCode != http.StatusNotModified
+}
+
+// contentType returns the media type of a response and its charset. The type is ""
+// if the headers do not tell. Of several types the last counts, as in browsers.
+func contentType(header http.Header) (mediaType, charset string) {
+	for _, line := range header.Values("Content-Type") {
+		for value := range strings.SplitSeq(line, ",") {
+			name, _, _ := strings.Cut(value, ";")
+			name, _ = ascii.CutSpace(ascii.Trim(name))
+			if strings.Contains(name, "/") && name != "*/*" {
+				mediaType = ascii.ToLower(name)
+				charset = cmp.Or(charsetParameter(value), charset)
+			}
+		}
+	}
+	return mediaType, charset
+}
+
+func charsetParameter(contentType string) string {
+	_, parameters, _ := mime.ParseMediaType(contentType)
+	return parameters["charset"]
+}
+
+func isHTML(mediaType string) bool {
+	return mediaType == "text/html" || mediaType == "application/xhtml+xml"
+}
+
+// looksLikeHTML reports whether a body without a media type is text with markup.
+// DetectContentType alone would miss a page that starts with a meta tag.
+func looksLikeHTML(head []byte) bool {
+	return strings.HasPrefix(http.DetectContentType(head), "text/") && bytes.Contains(head, []byte("<"))
+}
+
+// checkCompression refuses a body that would be scanned while still compressed,
+// and so would seem to have no directives.
+func checkCompression(header http.Header) error {
+	for _, line := range header.Values("Content-Encoding") {
+		for name := range strings.SplitSeq(ascii.ToLower(line), ",") {
+			switch name = ascii.Trim(name); name {
+			case "br", "zstd", "deflate", "compress", "dcb", "dcz":
+				return fmt.Errorf("page: the body is compressed with %s; decompress it first, or do not set Accept-Encoding", name)
+			}
+		}
+	}
+	return nil
+}
+
+// lookupEncoding returns the encoding with this label and its standard name, or
+// nil and "" if the label is unknown.
+func lookupEncoding(label string) (encoding.Encoding, string) {
+	found, err := htmlindex.Get(label)
+	if err != nil || found == encoding.Replacement {
+		return nil, ""
+	}
+	name, _ := htmlindex.Name(found)
+	return found, name
+}
+
+func isUTF16(name string) bool { return name == "utf-16le" || name == "utf-16be" }
+
+func hasByteOrderMark(head []byte) bool {
+	hasPrefix := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
+	return hasPrefix("\xEF\xBB\xBF") || hasPrefix("\xFF\xFE") || hasPrefix("\xFE\xFF")
+}
+
+func validUTF8(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
