@@ -11,31 +11,32 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Clean returns rawURL without the query parameters that the file's Clean-param
-// lines declare to have no effect on the page. The rest keeps its order and
-// spelling, and a query left empty loses its "?". An argument that
-// [Rules.Allowed] refuses to read comes back unchanged.
+// Clean returns rawURL without the query parameters that, according to the file's
+// Clean-param lines, have no effect on the page. The other parameters keep their
+// order and spelling. If none is left, the "?" is removed too.
+//
+// Clean returns its argument unchanged if that is not valid for [Rules.Allowed], or
+// if matching it would pass the work limit; see [TooComplex].
 func (f *File) Clean(rawURL string) string {
 	beforeFragment, _, _ := strings.Cut(rawURL, "#")
 	base, query, _ := strings.Cut(beforeFragment, "?")
-	if query == "" || base == "" || len(rawURL) > pattern.MaxPath {
+	if query == "" || base == "" || len(rawURL) > pattern.MaxPath || !f.hasRecord(syntax.CleanParam) {
 		return rawURL
-	}
-	c := f.cleaner.Load()
-	if c == nil {
-		c = newCleaner(f)
-		f.cleaner.Store(c)
 	}
 	path, refusal := pathOf(base)
-	if len(c.byName) == 0 || refusal != 0 {
+	if refusal != 0 {
 		return rawURL
 	}
-	var p pattern.Path
-	p.Set(path, dialect.RFC9309)
-	defer p.Free()
 
 	params := strings.Split(query, "&")
-	kept := slices.DeleteFunc(params, c.remover(&p))
+	keep := make(map[string]bool, len(params))
+	for _, param := range params {
+		keep[paramName(param)] = true
+	}
+	if !f.deleteCleanParams(keep, path) {
+		return rawURL
+	}
+	kept := slices.DeleteFunc(params, func(param string) bool { return !keep[paramName(param)] })
 	if len(kept) == len(params) {
 		return rawURL
 	}
@@ -45,41 +46,35 @@ func (f *File) Clean(rawURL string) string {
 	return base + rawURL[len(beforeFragment):]
 }
 
-// A cleaner holds a file's Clean-param lines.
-type cleaner struct {
-	prefixes []pattern.Pattern
-	byName   map[string][]uint32 // the prefixes under which a parameter goes
+func paramName(param string) string {
+	name, _, _ := strings.Cut(param, "=")
+	return name
 }
 
-func newCleaner(f *File) *cleaner {
-	c := &cleaner{byName: make(map[string][]uint32)}
+// deleteCleanParams deletes from names those that a Clean-param line lists for path.
+// It reports whether it stayed within the work limit.
+//
+// The lines are read again for each URL. An index of their names could take many
+// times the memory of the file, and real files have only a few such lines.
+func (f *File) deleteCleanParams(names map[string]bool, path string) (ok bool) {
+	var p pattern.Path
+	p.Set(path, dialect.RFC9309)
+	defer p.Free()
+
 	for value := range f.values(syntax.CleanParam) {
-		names, prefix := record.CleanParam(value)
-		for name := range names {
-			if name != "" {
-				c.byName[name] = append(c.byName[name], uint32(len(c.prefixes)))
+		listed, prefix := record.CutCleanParam(value)
+		applies := false
+		for name := range strings.SplitSeq(listed, "&") {
+			if name == "" || !names[name] {
+				continue
 			}
+			// The prefix is matched only if it matters, and only once.
+			applies = applies || p.MatchesWritten(cmp.Or(prefix, "/"))
+			if !applies {
+				break
+			}
+			delete(names, name)
 		}
-		c.prefixes = append(c.prefixes, pattern.Compile(nil, cmp.Or(prefix, "/"), false, dialect.RFC9309))
 	}
-	return c
-}
-
-// remover returns a function that reports whether a parameter of a URL with path
-// p goes. It weighs each name and each prefix once, however often they recur.
-func (c *cleaner) remover(p *pattern.Path) func(param string) bool {
-	names, prefixes := make(map[string]bool), make(map[uint32]bool)
-	applies := func(i uint32) bool {
-		if _, known := prefixes[i]; !known {
-			prefixes[i] = p.Matches(&c.prefixes[i])
-		}
-		return prefixes[i]
-	}
-	return func(param string) bool {
-		name, _, _ := strings.Cut(param, "=")
-		if _, known := names[name]; !known {
-			names[name] = slices.ContainsFunc(c.byName[name], applies)
-		}
-		return names[name]
-	}
+	return !p.OverLimit()
 }

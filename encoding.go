@@ -1,20 +1,21 @@
 package robots
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/syntax"
 )
 
-// A stored File is the list of its records, as the tokenizer split them, and is
-// read back by handing them to the parser again. Nothing of the layout in memory
-// is stored, so that can change freely. docs/robots-txt.md describes the format.
+// A stored File is the list of its records, as the scanner split them. It is read back
+// by handing the records to the parser again. The layout in memory is not stored, so
+// it can change freely. docs/robots-txt.md describes the format.
 
 const storedVersion = 1
 
@@ -33,8 +34,12 @@ type storedLine struct {
 	Opens bool   `json:"opens,omitempty"` // the first User-agent line of a group
 }
 
-// MarshalJSON returns f in a versioned form that later releases will read.
+// MarshalJSON returns f in a versioned form that later releases will read. It fails
+// only for a File that came with [ErrUnreachable].
 func (f *File) MarshalJSON() ([]byte, error) {
+	if f.unreachable {
+		return nil, errors.New("robots: the File of an unreachable robots.txt cannot be stored")
+	}
 	lines := make([]storedLine, 0, len(f.agents)+len(f.table.Rules)+len(f.records))
 	add := func(line uint32, key, value string, opens bool) {
 		l := storedLine{Line: line, Key: key, Value: value, Opens: opens}
@@ -63,7 +68,8 @@ func (f *File) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON sets f, which must not be in use, to what [File.MarshalJSON]
-// stored. Anything else is an error, never an empty file that allows everything.
+// stored. Any other input is an error. It is never taken for an empty file, which
+// would allow everything.
 func (f *File) UnmarshalJSON(data []byte) error {
 	var stored storedFile
 	if err := json.Unmarshal(data, &stored); err != nil {
@@ -80,10 +86,11 @@ func (f *File) UnmarshalJSON(data []byte) error {
 	size := 0
 	for _, l := range stored.Lines {
 		key, value := []byte(l.Key), append(l.Bytes, l.Value...)
-		kind := syntax.KindOf(key, false)
+		kind := syntax.KindIn(key, p.dialect.Traits())
 		size += len(value)
-		if l.Line <= previous || l.Line > pattern.MaxLine || size > ceilingMaxSize ||
-			strings.ContainsAny(string(value), "\r\n") || kind == syntax.Unknown && !isExtension(key, value) {
+		validLine := previous < l.Line && l.Line <= pattern.MaxLine
+		validRecord := !bytes.ContainsAny(value, "\r\n") && (kind.IsRecord() || isExtension(key, value))
+		if !validLine || !validRecord || size > ceilingMaxSize {
 			return fmt.Errorf("robots: stored File is damaged at line %d", l.Line)
 		}
 		previous = l.Line
@@ -112,3 +119,12 @@ func (f *File) MarshalBinary() ([]byte, error) { return f.MarshalJSON() }
 
 // UnmarshalBinary reads what [File.MarshalBinary] stored.
 func (f *File) UnmarshalBinary(data []byte) error { return f.UnmarshalJSON(data) }
+
+var errStoreRules = errors.New("robots: Rules cannot be stored; store the File, and call For after reading it back")
+
+// MarshalText always fails. Without it, encoding/json would store Rules as an empty
+// object, which would allow everything when read back. Store the [File] instead.
+func (Rules) MarshalText() ([]byte, error) { return nil, errStoreRules }
+
+// UnmarshalText always fails; see [Rules.MarshalText].
+func (*Rules) UnmarshalText([]byte) error { return errStoreRules }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"encoding/json"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -104,4 +105,38 @@ func FuzzUnmarshal(f *testing.F) {
 			assertSameAnswers(t, &file, &again)
 		}
 	})
+}
+
+func TestRulesCannotBeStored(t *testing.T) {
+	rules := parse(t, blocksA).For("bot")
+	_, err := json.Marshal(struct{ R *robots.Rules }{rules})
+	assert.ErrorContains(t, err, "store the File")
+	_, err = json.Marshal(struct{ R robots.Rules }{*rules})
+	assert.ErrorContains(t, err, "store the File")
+	assert.Error(t, gob.NewEncoder(io.Discard).Encode(struct {
+		Name string
+		R    *robots.Rules
+	}{"a", rules}))
+	assert.Error(t, json.Unmarshal([]byte(`{"R":{}}`), new(struct{ R *robots.Rules })))
+}
+
+func TestStoredDecision(t *testing.T) {
+	want := parse(t, blocksA).For("bot").Explain("/a")
+	data, err := json.Marshal(want)
+	require.NoError(t, err)
+	assert.Contains(t, string(data), `"Reason":"matched-rule"`)
+
+	withNumber := strings.Replace(string(data), `"matched-rule"`, "1", 1)
+	for _, data := range []string{string(data), withNumber} {
+		var got robots.Decision
+		require.NoError(t, json.Unmarshal([]byte(data), &got))
+		assert.Equal(t, want, got)
+	}
+
+	var all []robots.Reason
+	require.NoError(t, json.Unmarshal([]byte("[0,1,2,3,4,5,6,7,8,9]"), &all))
+	data, err = json.Marshal(all)
+	require.NoError(t, err)
+	assert.JSONEq(t, `["none", "matched-rule", "no-rule", "no-group", "robots-txt", "file-ignored",
+		"bad-argument", "too-long", "too-complex", "unreachable"]`, string(data))
 }

@@ -1,8 +1,6 @@
 package robots
 
 import (
-	"encoding/binary"
-
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/pattern"
@@ -10,12 +8,13 @@ import (
 
 // A Group is one or more User-agent lines and the rules that follow them.
 type Group struct {
-	Line   int      // of the first User-agent line
+	Line   int      // the line of the first User-agent line
 	Agents []string // the values of the User-agent lines, as written
 	Rules  []Rule
 }
 
-// Groups returns a copy of the file's groups, in order and not merged.
+// Groups returns a copy of the file's groups, in order. Groups for the same crawler
+// are not merged.
 func (f *File) Groups() []Group {
 	var groups []Group
 	for i, a := range f.agents {
@@ -30,113 +29,133 @@ func (f *File) Groups() []Group {
 	return groups
 }
 
-// For returns the rules that bind a crawler.
+// For returns the rules that apply to a crawler.
 //
-// The agent is the crawler's name, such as "ExampleBot", in any case. A version
-// or a whole User-Agent header is reduced to the name within it.
+// The agent is the crawler's name, such as "ExampleBot", in any case. A name with
+// a version, or a whole User-Agent header, is reduced to the name.
 //
-// The rules are those of all the groups for one name (RFC 9309, 2.2.1): the first
-// that the file mentions out of agent, the given fallbacks, the fallbacks that
-// well-known crawlers document (Googlebot for Googlebot-Image), and "*". A few
-// crawlers, such as AdsBot-Google, are documented to ignore "*".
+// For tries these names in order, and merges all the groups for the first one that
+// the file has (RFC 9309, 2.2.1):
+//
+//  1. the agent
+//  2. the given fallbacks
+//  3. the fallbacks that well-known crawlers document, such as Googlebot for Googlebot-Image
+//  4. "*", unless the crawler is documented to ignore it, as AdsBot-Google is
 func (f *File) For(agent string, fallbacks ...string) *Rules {
-	// A crawler asks under one name, mostly just a few times. So the first name
-	// is found by a scan and remembered, and only other names need a directory.
-	first := f.first.Load()
+	// Most files are asked under one name, and only a few times. So the first name is
+	// found by a scan and then remembered. Only other names need an index.
 	if len(fallbacks) == 0 {
+		first := f.firstAgent.Load()
 		if first == nil {
-			f.first.CompareAndSwap(nil, f.ask(agent))
-			first = f.first.Load()
+			f.firstAgent.CompareAndSwap(nil, f.scanFor(agent))
+			first = f.firstAgent.Load()
 		}
 		if first.agent == agent {
 			return &first.rules
 		}
 	}
 
-	d := f.names.Load()
-	if d == nil {
-		f.names.CompareAndSwap(nil, newDirectory(f))
-		d = f.names.Load()
+	index := f.agentIndex.Load()
+	if index == nil {
+		f.agentIndex.CompareAndSwap(nil, newAgentIndex(f))
+		index = f.agentIndex.Load()
 	}
-	rules := &d.none
-	choose(agent, fallbacks, func(name string) bool {
-		var buf [128]byte
-		r, ok := d.byName[string(ascii.AppendLower(buf[:0], name))]
-		if ok {
-			rules = r
-		}
-		return ok
+	var rules *Rules
+	f.chooseName(agent, fallbacks, func(name string) bool {
+		rules = index.lookup(name)
+		return rules != nil
 	})
+	if rules == nil {
+		return &index.noGroup
+	}
 	return rules
 }
 
-// choose calls has with each name that a crawler answers to, best first, until
-// it returns true.
-func choose(crawler string, fallbacks []string, has func(name string) bool) {
+// chooseName calls hasGroup with each name that a crawler obeys, the best first,
+// until it returns true.
+func (f *File) chooseName(crawler string, fallbacks []string, hasGroup func(name string) bool) {
 	name := agent.Name(crawler)
-	if has(name) {
-		return
-	}
-	for _, fallback := range fallbacks {
-		if has(agent.Name(fallback)) {
-			return
-		}
-	}
 	known := agent.Lookup(name)
-	if known.Fallback != "" && has(known.Fallback) {
+	if known.FullName != "" && f.table.Dialect.Traits().WholeAgents && hasGroup(known.FullName) {
+		return
+	}
+	if hasGroup(name) {
 		return
 	}
 	for _, fallback := range fallbacks {
-		if next := agent.Lookup(agent.Name(fallback)).Fallback; next != "" && has(next) {
+		if hasGroup(agent.Name(fallback)) {
 			return
 		}
 	}
-	if !known.IgnoresStar {
-		has(agent.Star)
+	if known.Fallback != "" && hasGroup(known.Fallback) {
+		return
+	}
+	for _, fallback := range fallbacks {
+		if next := agent.Lookup(agent.Name(fallback)).Fallback; next != "" && hasGroup(next) {
+			return
+		}
+	}
+	if !known.IgnoresStar || f.unreachable {
+		hasGroup(agent.Star)
 	}
 }
 
-// asked is an agent, as a caller spelt it, and its rules, in one allocation.
-type asked struct {
-	agent string
-	rules Rules
-	set   pattern.Set
-	lines [2]int32 // room for the usual number of lines and groups
-	spans [2]pattern.Span
+// A cachedAgent is an agent, as a caller spelt it, and its rules. It holds all that
+// the Rules point to, so that they take one allocation.
+type cachedAgent struct {
+	agent  string
+	rules  Rules
+	set    pattern.Set
+	timing timingCache
+	lines  [2]int32 // room for the usual number of lines and groups
+	spans  [2]pattern.Span
 }
 
-// ask finds a crawler's rules by scanning the User-agent lines.
-func (f *File) ask(crawler string) *asked {
-	a := &asked{agent: crawler}
-	a.rules = Rules{file: f, dialect: f.table.Dialect, set: &a.set, lines: a.lines[:0]}
-	choose(crawler, nil, func(name string) bool {
+// scanFor finds a crawler's rules by scanning the User-agent lines.
+func (f *File) scanFor(crawler string) *cachedAgent {
+	c := &cachedAgent{agent: crawler, rules: f.noGroupRules()}
+	r := &c.rules
+	r.lines = c.lines[:0]
+	f.chooseName(crawler, nil, func(name string) bool {
 		for i := range f.agents {
 			value := f.table.Slice(f.agents[i].value)
 			if name == "" || !ascii.HasPrefixFold(value, name) {
 				continue
 			}
-			if whole, token := agent.InLine(value, f.table.Dialect); len(name) == len(whole) || len(name) == len(token) {
-				a.rules.addLine(int32(i), value[:len(name)])
+			if whole, token := agent.InLine(value, f.table.Dialect); len(name) != len(whole) && len(name) != len(token) {
+				continue
 			}
+			if len(r.lines) == 0 {
+				r.agent = value[:len(name)]
+			}
+			r.lines = append(r.lines, int32(i))
 		}
-		return len(a.rules.lines) > 0
+		return len(r.lines) > 0
 	})
-	a.set.Init(&f.table, a.rules.appendSpans(a.spans[:0]))
-	return a
-}
-
-// addLine records that a User-agent line names r's crawler.
-func (r *Rules) addLine(i int32, name string) {
-	if len(r.lines) == 0 {
-		r.agent = name
+	if len(r.lines) > 0 {
+		c.set.Init(&f.table, f.appendRuleSpans(c.spans[:0], r.lines))
+		r.set, r.timing = &c.set, &c.timing
 	}
-	r.lines = append(r.lines, i)
+	return c
 }
 
-// appendSpans appends the rule ranges of r's groups, each once. Neighbours are joined.
-func (r *Rules) appendSpans(spans []pattern.Span) []pattern.Span {
-	for _, i := range r.lines {
-		span := r.file.agents[r.file.agents[i].group].rules
+// noGroupRules returns the Rules of a crawler to which no group applies.
+func (f *File) noGroupRules() Rules {
+	r := Rules{file: f, dialect: f.table.Dialect}
+	switch {
+	case f.ignoredTooLarge:
+		r.always = FileIgnored
+	case f.unreachable:
+		r.always = Unreachable
+	}
+	return r
+}
+
+// appendRuleSpans appends the ranges of rules in the groups of the given User-agent
+// lines. It appends each range once, and joins adjacent ones.
+func (f *File) appendRuleSpans(spans []pattern.Span, lines []int32) []pattern.Span {
+	for _, i := range lines {
+		span := f.agents[f.agents[i].group].rules
 		if n := len(spans); n > 0 && span.Start <= spans[n-1].End {
 			spans[n-1].End = span.End
 		} else if span.Start < span.End {
@@ -144,49 +163,4 @@ func (r *Rules) appendSpans(spans []pattern.Span) []pattern.Span {
 		}
 	}
 	return spans
-}
-
-// A directory holds the rules for every name in a file. Its size depends on the
-// file alone, not on what callers ask.
-type directory struct {
-	byName map[string]*Rules // in lower case
-	none   Rules
-}
-
-func newDirectory(f *File) *directory {
-	d := &directory{byName: make(map[string]*Rules), none: Rules{file: f, dialect: f.table.Dialect}}
-	add := func(i int, name string) {
-		if name == "" {
-			return
-		}
-		key := ascii.ToLower(name)
-		if d.byName[key] == nil {
-			d.byName[key] = &Rules{file: f, dialect: f.table.Dialect}
-		}
-		d.byName[key].addLine(int32(i), name)
-	}
-	for i, a := range f.agents {
-		whole, token := agent.InLine(f.table.Slice(a.value), f.table.Dialect)
-		add(i, whole)
-		if token != whole {
-			add(i, token)
-		}
-	}
-
-	// Names with the same rules share one set, and so one index.
-	sets := make(map[string]*pattern.Set)
-	var key []byte
-	for _, r := range d.byName {
-		spans := r.appendSpans(nil)
-		key = key[:0]
-		for _, s := range spans {
-			key = binary.BigEndian.AppendUint64(key, uint64(s.Start)<<32|uint64(s.End))
-		}
-		if r.set = sets[string(key)]; r.set == nil {
-			r.set = new(pattern.Set)
-			r.set.Init(&f.table, spans)
-			sets[string(key)] = r.set
-		}
-	}
-	return d
 }

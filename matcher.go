@@ -1,9 +1,7 @@
 package robots
 
 import (
-	"fmt"
 	"net/url"
-	"strings"
 
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/origin"
@@ -11,96 +9,29 @@ import (
 )
 
 // Rules is what a robots.txt says to one crawler. Get it from [File.For]. It
-// cannot be changed and is safe for concurrent use. The zero value is that of an
-// empty file.
+// cannot be changed and is safe for concurrent use. The zero value behaves like
+// the Rules of an empty file.
+//
+// Rules cannot be stored. Store the [File] instead.
 type Rules struct {
-	file    *File
-	set     *pattern.Set
-	dialect dialect.ID // the file's, which a query need then not touch
-	agent   string     // the name that chose the groups, as the file spells it
-	lines   []int32    // the file's agents that bear that name
+	// A query needs only the first three fields, and so does not touch the File.
+	set     *pattern.Set // nil if no group applies
+	dialect dialect.ID
+	always  Reason // if not 0, the reason for every path
+
+	file   *File
+	agent  string       // the name that chose the groups, as the file spells it
+	lines  []int32      // the indexes in file.agents of the lines with that name
+	timing *timingCache // nil if no group applies
 }
 
-// A Rule is an Allow or Disallow line.
-type Rule struct {
-	Allow   bool   // the key is Allow, not Disallow
-	Pattern string // as written
-	Line    int
-}
-
-// String returns the rule as a line of robots.txt, or "" for the zero Rule. The
-// pattern is the site's own text and may hold control characters.
-func (r Rule) String() string {
-	switch {
-	case r == Rule{}:
-		return ""
-	case r.Allow:
-		return strings.TrimSuffix("Allow: "+r.Pattern, " ")
-	}
-	return strings.TrimSuffix("Disallow: "+r.Pattern, " ")
-}
-
-// A Decision is a verdict on one path and the grounds for it.
-type Decision struct {
-	Allowed bool
-	Reason  Reason
-	Line    int    // of the deciding rule; 0 if no rule decided
-	Rule    Rule   // the deciding rule, or the zero Rule
-	Agent   string // whose groups applied; see [Rules.Agent]
-}
-
-// String describes d in a line that is safe to log.
-func (d Decision) String() string {
-	verdict := "disallowed"
-	if d.Allowed {
-		verdict = "allowed"
-	}
-	if d.Reason == MatchedRule {
-		return fmt.Sprintf("%s by line %d, %q", verdict, d.Line, d.Rule)
-	}
-	return verdict + ": " + d.Reason.String()
-}
-
-// A Reason says what kind of grounds a [Decision] has.
-type Reason uint8
-
-// The reasons. Only in the zero Decision is the Reason none of them.
-const (
-	MatchedRule Reason = iota + 1 // a rule decided
-	NoRule                        // allowed: no rule matches
-	NoGroup                       // allowed: no group is for this crawler
-	RobotsTxt                     // allowed: the path is /robots.txt
-	FileIgnored                   // allowed: the dialect ignores a file so large
-	BadArgument                   // not allowed: neither a path nor an absolute URL
-	TooLong                       // not allowed: the argument is over 16 KiB
-)
-
-var reasons = [...]string{
-	0:           "no decision",
-	MatchedRule: "a rule matches",
-	NoRule:      "no rule matches",
-	NoGroup:     "no group for this crawler",
-	RobotsTxt:   "robots.txt is always allowed",
-	FileIgnored: "the file is too large to count",
-	BadArgument: "not a path or an absolute URL",
-	TooLong:     "the URL is longer than 16 KiB",
-}
-
-// String returns the reason in words.
-func (r Reason) String() string {
-	if int(r) >= len(reasons) {
-		return fmt.Sprintf("Reason(%d)", r)
-	}
-	return reasons[r]
-}
-
-// Agent returns the name whose groups apply, as the file spells it: the
-// crawler's own, a fallback, "*", or "" if there is no group for it.
+// Agent returns the name whose groups apply, as the file spells it. That is the
+// crawler's own name, a fallback or "*". It is "" if no group applies.
 func (r *Rules) Agent() string { return r.agent }
 
 // List returns a copy of the rules, in the order of the file.
 func (r *Rules) List() []Rule {
-	if len(r.lines) == 0 {
+	if r.set == nil {
 		return nil
 	}
 	return listRules(r.set)
@@ -125,29 +56,27 @@ func publicRule(t *pattern.Table, r pattern.Rule) Rule {
 // 9309, 2.2.2).
 //
 // The path starts with "/" and includes any query; "" means "/". It may also be
-// an absolute URL, whose scheme and host are not looked at. Anything else, or
-// more than 16 KiB, is not allowed, and [Rules.Explain] says why.
-func (r *Rules) Allowed(path string) bool {
-	match, reason := r.decide(path)
-	return match.Allows() && reason < BadArgument
-}
+// an absolute URL, whose scheme and host are ignored. Any other argument is not
+// allowed, and neither is one longer than 16 KiB. [Rules.Explain] gives the reason.
+func (r *Rules) Allowed(path string) bool { return allows(r.decide(path)) }
 
-// Explain is like [Rules.Allowed] and also gives the grounds.
+// Explain is like [Rules.Allowed], and also gives the reason and the deciding rule.
 func (r *Rules) Explain(path string) Decision {
 	match, reason := r.decide(path)
-	d := Decision{Allowed: match.Allows() && reason < BadArgument, Reason: reason, Agent: r.agent}
+	d := Decision{Allowed: allows(match, reason), Reason: reason, Agent: r.agent}
 	if reason == MatchedRule {
-		d.Rule = publicRule(&r.file.table, match.Rule(&r.file.table))
+		d.Rule = publicRule(&r.file.table, match.Cited(&r.file.table))
 		d.Line = d.Rule.Line
 	}
 	return d
 }
 
-// AllowedURL is like [Rules.Allowed] for the path and query of u, escaped just
-// as net/http would send them. Do not pass u.Path to Allowed: it lacks both.
+// AllowedURL is like [Rules.Allowed] for the path and query of u, escaped as
+// net/http would send them. Do not pass u.Path to Allowed, because it has lost both
+// the query and the escaping.
 func (r *Rules) AllowedURL(u *url.URL) bool { return r.ExplainURL(u).Allowed }
 
-// ExplainURL is like [Rules.AllowedURL] and also gives the grounds.
+// ExplainURL is like [Rules.AllowedURL], and also gives the reason and the deciding rule.
 func (r *Rules) ExplainURL(u *url.URL) Decision {
 	if u == nil {
 		return Decision{Reason: BadArgument, Agent: r.agent}
@@ -159,31 +88,49 @@ func (r *Rules) ExplainURL(u *url.URL) Decision {
 	return r.Explain(target)
 }
 
-func (r *Rules) decide(arg string) (match pattern.Match, reason Reason) {
-	path, reason := pathOf(arg)
-	if reason != 0 {
-		return 0, reason
+// allows returns the verdict for a result of decide.
+func allows(match pattern.Match, reason Reason) bool {
+	if reason == MatchedRule {
+		return match.Allows()
 	}
+	return reasons[reason].allows
+}
+
+// decide returns the reason for the verdict on a caller's path or URL. If that is
+// MatchedRule, it also returns the rule.
+func (r *Rules) decide(arg string) (match pattern.Match, reason Reason) {
+	path, refusal := pathOf(arg)
+	switch {
+	case refusal != 0:
+		return 0, refusal
+	case r.always != 0:
+		return 0, r.always
+	}
+
 	var p pattern.Path
 	p.Set(path, r.dialect)
 	switch {
-	case r.agent == "" && r.file != nil && r.file.ignoredTooLarge:
-		reason = FileIgnored
 	case p.IsRobotsTxt() && !r.dialect.Traits().NoExemption:
 		reason = RobotsTxt
-	case r.agent == "":
+	case r.set == nil:
 		reason = NoGroup
 	default:
-		if match, reason = r.set.Decide(&p), MatchedRule; match == 0 {
+		match = r.set.Decide(&p)
+		switch {
+		case p.OverLimit():
+			reason = TooComplex
+		case match == 0:
 			reason = NoRule
+		default:
+			reason = MatchedRule
 		}
 	}
 	p.Free()
 	return match, reason
 }
 
-// pathOf returns what follows the host in a caller's path or URL, or else why
-// the argument is refused.
+// pathOf returns the part of a caller's path or URL that follows the host. If the
+// argument is not valid, it returns the reason to refuse it.
 func pathOf(arg string) (path string, refusal Reason) {
 	if len(arg) > pattern.MaxPath {
 		return "", TooLong

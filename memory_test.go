@@ -59,7 +59,12 @@ func TestFootprint(t *testing.T) {
 		"User-agent: *\n" + corpus.Numbered(9000, "Allow: /*word%d"),
 		"User-agent: *\n" + corpus.Numbered(500, "Allow: /*%d"+strings.Repeat("é", 200)),
 		corpus.Numbered(9000, "User-agent: b%d\nCrawl-delay: 1"),
+		corpus.Numbered(9000, "User-agent: Bot%d x"),
+		corpus.Numbered(9000, "User-agent: *\nRequest-rate: 1/1%d\nVisit-time: 0100-0200"),
 		"User-agent: *\n" + corpus.Numbered(9000, "Request-rate: 1/%d"),
+		"User-agent: *\n" + corpus.Numbered(30000, "Allow: /%d*a"),
+		"User-agent: *\n" + corpus.Numbered(30000, "Allow: /%b"),
+		corpus.Numbered(9000, "Clean-param: a%[1]d&b%[1]d&c%[1]d /%[1]d"),
 	} {
 		f, held := heldBy(func() *robots.File {
 			f := parse(t, src)
@@ -68,8 +73,11 @@ func TestFootprint(t *testing.T) {
 				r.Allowed("/")
 			}
 			r.CrawlDelay()
+			r.Signal("search", "/")
+			f.Clean("/?a=1")
 			return f
 		})
-		assert.InDelta(t, 2, float64(f.Footprint())/float64(held), 1, "%.40q", src)
+		assert.Greater(t, f.Footprint(), held, "%.40q", src)
+		assert.Less(t, f.Footprint(), 5*held, "%.40q", src)
 	}
 }

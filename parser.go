@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"sync"
+	"unicode"
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/pattern"
@@ -57,12 +58,7 @@ const maxPooled = 256 << 10
 // newParser returns a parser for about size bytes. Call free when done with it.
 func newParser(size int, opts []Option) *parser {
 	p := parsers.Get().(*parser)
-	p.options = options{maxSize: DefaultMaxSize}
-	for _, opt := range opts {
-		if opt != nil {
-			opt(&p.options)
-		}
-	}
+	p.options = newOptions(opts)
 	p.table.Reset(p.dialect, min(size, p.maxSize))
 	p.agents, p.records = p.agents[:0], p.records[:0]
 	return p
@@ -138,12 +134,19 @@ func (p *parser) addRecord(kind syntax.Kind, key, value []byte, line int, t *syn
 	}
 	p.table.Keep(key)
 	p.records = append(p.records, recordLine{
-		value:  p.table.Keep(value),
+		value:  p.table.Keep(bytes.TrimFunc(value, isBlank)),
 		line:   uint32(line),
 		block:  t.Block,
 		kind:   kind,
 		keyLen: uint8(len(key)),
 	})
+}
+
+// isBlank reports whether r looks like a space or like nothing. Such characters get
+// into a file when text is pasted from a web page.
+func isBlank(r rune) bool {
+	const zeroWidthSpace, byteOrderMark = '\u200b', '\ufeff'
+	return unicode.IsSpace(r) || r == zeroWidthSpace || r == byteOrderMark
 }
 
 func (p *parser) build(f *File) {

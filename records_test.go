@@ -73,38 +73,6 @@ Disallow:`)
 	}
 }
 
-func TestSignal(t *testing.T) {
-	f := parse(t, `Content-Signal: early=no
-User-agent: a
-Content-Signal: search=yes, AI-Train = No, odd=maybe
-User-agent: b
-Content-Signal: /open ai-train=yes
-Content-Usage: /open/*.pdf$ ai-train=n
-Content-Usage: train-ai=y;note=1, tie=y
-Content-Signal: / tie=no
-Allow: /
-User-agent: *
-Disallow:`)
-	tests := []struct {
-		agent, name, path string
-		want              robots.Preference
-	}{
-		{"a", "search", "/open", robots.Yes},
-		{"b", "ai-train", "/", robots.No},
-		{"a", "ai-train", "https://example.com/open/x", robots.Yes},
-		{"a", "ai-train", "/open/x.pdf", robots.No},
-		{"a", "train-ai", "/", robots.Yes},
-		{"a", "tie", "/", robots.No},
-		{"a", "odd", "/", robots.Unstated},
-		{"a", "early", "/", robots.Unstated},
-		{"c", "search", "/", robots.Unstated},
-		{"a", "/", "search", robots.No},
-	}
-	for _, tt := range tests {
-		assert.Equal(t, tt.want, f.For(tt.agent).Signal(tt.name, tt.path), "%v", tt)
-	}
-}
-
 func TestSitemaps(t *testing.T) {
 	f := parse(t, "Sitemap: /b\nSitemap:\nsite-map: /a\nSitemap: /b\nSitemap https://example.com/c")
 	assert.Equal(t, []string{"/b", "/a", "https://example.com/c"}, f.Sitemaps())
@@ -147,4 +115,13 @@ NoIndex : /old`)
 		{Key: "License", Value: "https://example.com/terms", Line: 1},
 		{Key: "NoIndex", Value: "/old", Line: 8},
 	}, f.Unknown())
+}
+
+func TestInvisibleCharactersAroundValues(t *testing.T) {
+	f := parse(t, "User-agent: *\nCrawl-delay:\u00a05\nSitemap: \u200b/s\u00a0\nHost: a.test\u3000\nClean-param:\u00a0x")
+	delay, _ := f.For("bot").CrawlDelay()
+	assert.Equal(t, 5*time.Second, delay)
+	assert.Equal(t, []string{"/s"}, f.Sitemaps())
+	assert.Equal(t, "a.test", f.Host())
+	assert.Equal(t, "/", f.Clean("/?x"))
 }

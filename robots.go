@@ -7,52 +7,68 @@ import (
 
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pattern"
+	"github.com/robots/robots/internal/syntax"
 )
 
 // DefaultMaxSize is the size in bytes of the largest robots.txt that [Parse] and
-// [Read] take whole, unless [WithMaxSize] says otherwise.
+// [Read] read whole, unless [WithMaxSize] sets another limit.
 const DefaultMaxSize = 4 << 20
 
-// ceilingMaxSize keeps a file's text, which escaping can make several times as
-// long, within reach of 32-bit offsets.
+// ceilingMaxSize is the greatest size limit. It keeps a file's text within reach of
+// 32-bit offsets, although escaping can make the text several times as long.
 const ceilingMaxSize = 256 << 20
 
-// ErrTooLarge means that a robots.txt or a page went on past the size limit.
-// It comes together with a usable result, made of what stood before the limit.
+// ErrTooLarge means that a robots.txt or a page is larger than the size limit. It
+// comes with a usable result, which is made of the input before the limit.
 var ErrTooLarge = errors.New("robots: input is larger than the size limit")
 
-// A File is a parsed robots.txt. It cannot be changed and is safe for
-// concurrent use. The zero value is an empty file, which allows everything.
+// A File is a parsed robots.txt. It cannot be changed and is safe for concurrent
+// use. The zero value is an empty file, which allows everything.
 //
 // A *File can be stored with encoding/json or encoding/gob, and gives the same
-// answers when read back.
+// answers when it is read back.
 type File struct {
-	first   atomic.Pointer[asked]          // see For
-	names   atomic.Pointer[directory]      // built when a second crawler asks
-	paces   atomic.Pointer[map[int32]pace] // by run; read when first asked for
-	cleaner atomic.Pointer[cleaner]        // built by the first call of Clean
+	// These are built on first use.
+	firstAgent atomic.Pointer[cachedAgent]
+	agentIndex atomic.Pointer[agentIndex]
+	timings    atomic.Pointer[[]blockTiming]
 
-	ignoredTooLarge bool // too large for its dialect, which then allows everything
-	table           pattern.Table
-	agents          []agentLine
-	records         []recordLine
+	table   pattern.Table
+	agents  []agentLine
+	records []recordLine
+
+	ignoredTooLarge bool // the dialect ignores a file of this size, and allows everything
+	unreachable     bool // see ReadResponse
 }
 
-// An Option changes how [Parse] and [Read] read a file.
-type Option func(*options)
+// An Option changes how [Parse], [Read] and [ReadResponse] read a file.
+type Option func(options) options
 
 type options struct {
 	dialect dialect.ID
 	maxSize int
 }
 
-// WithDialect reads the file in dialect d. The default is [RFC9309], which
-// also stands in for a value that is no dialect.
+func newOptions(opts []Option) options {
+	o := options{maxSize: DefaultMaxSize}
+	for _, opt := range opts {
+		if opt != nil {
+			o = opt(o)
+		}
+	}
+	return o
+}
+
+// WithDialect reads the file in dialect d. The default is [RFC9309], which is also
+// used if d is not a valid dialect.
 func WithDialect(d Dialect) Option {
 	if !d.valid() {
 		d = RFC9309
 	}
-	return func(o *options) { o.dialect = dialect.ID(d) }
+	return func(o options) options {
+		o.dialect = dialect.ID(d)
+		return o
+	}
 }
 
 // WithMaxSize sets the size limit, which can be at most 256 MiB. Zero or less
@@ -61,14 +77,16 @@ func WithMaxSize(bytes int) Option {
 	if bytes <= 0 {
 		bytes = DefaultMaxSize
 	}
-	return func(o *options) { o.maxSize = min(bytes, ceilingMaxSize) }
+	return func(o options) options {
+		o.maxSize = min(bytes, ceilingMaxSize)
+		return o
+	}
 }
 
-// Parse parses a robots.txt. It does not keep src.
+// Parse parses a robots.txt. It does not keep a reference to src.
 //
-// No content is an error: lines that mean nothing are passed over. The only
-// error is [ErrTooLarge], which comes with the File of the whole lines before
-// the limit.
+// Malformed input never causes an error: lines that cannot be read are skipped. The
+// only error is [ErrTooLarge], which comes with a File of the whole lines before the limit.
 func Parse(src []byte, opts ...Option) (*File, error) {
 	p := newParser(len(src), opts)
 	defer p.free()
@@ -76,9 +94,9 @@ func Parse(src []byte, opts ...Option) (*File, error) {
 	return p.parse()
 }
 
-// Read is like [Parse] for a stream, of which it reads at most one byte past
-// the size limit. If r fails, Read returns nil and r's error, since part of a
-// file may allow what the whole forbids.
+// Read is like [Parse] for a stream. It reads at most one byte past the size limit.
+// If r fails, Read returns nil and r's error, because a part of a file may allow what
+// the whole file forbids. For the body of an HTTP response, use [ReadResponse].
 func Read(r io.Reader, opts ...Option) (*File, error) {
 	p := newParser(0, opts)
 	defer p.free()
@@ -93,13 +111,20 @@ func (f *File) Allowed(agent, path string) bool { return f.For(agent).Allowed(pa
 // Dialect returns the dialect in which f was read.
 func (f *File) Dialect() Dialect { return Dialect(f.table.Dialect) }
 
-// Footprint estimates, on the high side, the bytes of memory that f holds once a
-// crawler has asked it many questions. It is for weighing the entries of a cache.
+// Footprint estimates, on the high side, how many bytes of memory f holds after one
+// crawler has asked it many questions. Use it to weigh the entries of a cache.
 func (f *File) Footprint() int {
 	const (
-		fixed     = 1024
-		perAgent  = 320 // with its place in the directory
-		perRecord = 80
+		fixed          = 1536 // the File, one crawler's Rules and the agent index
+		perAgent       = 96   // with its one or two names in the index
+		perRecord      = 24
+		perBlockRecord = 128 // as it is held once it has been read
 	)
-	return fixed + f.table.Footprint() + perAgent*len(f.agents) + perRecord*len(f.records)
+	size := fixed + f.table.Footprint() + perAgent*len(f.agents) + perRecord*len(f.records)
+	for _, r := range f.records {
+		if r.kind.Spec().Scope == syntax.BlockScope {
+			size += perBlockRecord
+		}
+	}
+	return size
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -40,6 +41,7 @@ type fileCase struct {
 	CrawlDelay          json.RawMessage `json:"crawl_delay"`
 	Sitemaps            *[]string
 	Host, Clean, Locate *string
+	Signals             map[string]string
 }
 
 func (c fileCase) src() string { return c.Robots + string(c.Bytes) }
@@ -68,6 +70,9 @@ func (c fileCase) run(t *testing.T) {
 	}
 	if c.Clean != nil {
 		assert.Equal(t, *c.Clean, f.Clean(c.URL))
+	}
+	for name, want := range c.Signals {
+		assert.Equal(t, want, f.For(c.Agent).Signal(name, c.URL).String(), name)
 	}
 	if c.Locate != nil {
 		got, err := robots.Locate(c.URL)
@@ -312,4 +317,32 @@ func answers(f *robots.File, agent, url string) allAnswers {
 		f.Dialect(), r.Explain(url), f.Groups(), r.List(), delay, r.RequestRates(), r.VisitTimes(),
 		r.Signal("search", url), f.Sitemaps(), f.Host(), f.Clean(url), f.Unknown(),
 	}
+}
+
+func TestCorpusYandex(t *testing.T) {
+	data, err := os.ReadFile(corpus.Path(t, "yandex-answers.json"))
+	require.NoError(t, err)
+	var answers map[string]string // for each query: 1 allowed, 0 disallowed, - not known
+	require.NoError(t, json.Unmarshal(data, &answers))
+
+	known := 0
+	for _, site := range corpus.Sites(t) {
+		require.Len(t, answers[site.Name], len(site.Queries))
+		rules := parse(t, string(site.Robots), robots.WithDialect(robots.Yandex)).For("YandexBot")
+		for round := range 5 { // enough for the index to answer too
+			for i, q := range site.Queries {
+				answer := answers[site.Name][i]
+				if answer == '-' {
+					continue
+				}
+				if d := rules.Explain(q.URL); d.Allowed != (answer == '1') {
+					t.Fatalf("%s: %s: got %v", site.Name, q.URL, d)
+				}
+				if round == 0 {
+					known++
+				}
+			}
+		}
+	}
+	t.Logf("%d known answers agree", known)
 }

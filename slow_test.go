@@ -82,6 +82,9 @@ func slowCompile(pattern string, allow bool, line int, d robots.Dialect) slowRul
 		}
 		inQuery = inQuery || u == "?"
 	}
+	if pattern == "*" {
+		r.length = 1
+	}
 	r.re = regexp.MustCompile(expr)
 	return r
 }

@@ -1,5 +1,5 @@
-// Package agent knows crawlers by name: how to find the name in a User-Agent
-// header or a User-agent line, and what the well-known ones do.
+// Package agent finds a crawler's name in a User-Agent header or a User-agent line,
+// and holds the table of well-known crawlers.
 package agent
 
 import (
@@ -12,10 +12,13 @@ import (
 // Star is the name of the group for all crawlers that have none of their own.
 const Star = "*"
 
-// InLine returns the names that the value of a User-agent line stands for: the
-// value without any version, and its leading token. Both are prefixes of the
-// value; they are often equal, and "" is no name.
+// InLine returns the two names that the value of a User-agent line stands for: the
+// value without any version, and its leading token. The token is a prefix of the
+// whole, which is a prefix of the value. They are often equal, and either may be empty.
 func InLine(value string, id dialect.ID) (whole, token string) {
+	if id.Traits().WholeAgents {
+		return value, value
+	}
 	if first, _ := ascii.CutSpace(value); first == Star {
 		return Star, Star
 	}
@@ -45,8 +48,8 @@ func IsToken(s string) bool {
 	return s != ""
 }
 
-// Name reduces what a caller gave as its agent to the crawler's name, which is
-// a substring of it. "ExampleBot", "ExampleBot/1.0 (+https://example.com)" and
+// Name returns the crawler's name within what a caller gave as its agent.
+// "ExampleBot", "ExampleBot/1.0 (+https://example.com)" and
 // "Mozilla/5.0 (compatible; ExampleBot/1.0)" all give "ExampleBot".
 func Name(agent string) string {
 	if IsToken(agent) {
@@ -59,16 +62,46 @@ func Name(agent string) string {
 			return crawler
 		}
 	}
+	if crawler := behindDevice(agent[len(name):]); crawler != "" && !SoundsLikeCrawler(name) {
+		return crawler
+	}
 	return name
 }
 
-func endsWord(c byte) bool {
-	return ascii.IsSpace(c) || c == '(' || c == ')' || c == ';' || c == ','
+// behindDevice finds the crawler in a header that starts with the model of a phone,
+// as in "Phone/2.0 (c100) (compatible; ExampleBot/2.1)". The argument is the header
+// after its first name.
+func behindDevice(rest string) string {
+	before, after, found := strings.Cut(rest, "(compatible;")
+	if !found {
+		return ""
+	}
+	name := leadingName(ascii.Trim(after))
+	// "Own/1.0 (compatible; Googlebot/2.1)" is Own, which claims to act like Googlebot.
+	onlyVersionBefore := wordEnd(before, 0) >= len(strings.TrimRight(before, " "))
+	if !SoundsLikeCrawler(name) || isGenericWord(name) || onlyVersionBefore && Lookup(name).Name != "" {
+		return ""
+	}
+	return name
+}
+
+// isGenericWord reports whether word says that something is a crawler, but not which.
+func isGenericWord(word string) bool {
+	return ascii.EqualFold(word, "bot") || ascii.EqualFold(word, "robot") ||
+		ascii.EqualFold(word, "spider") || ascii.EqualFold(word, "crawler")
+}
+
+// endsWord reports whether a word cannot go on into rest, which is not empty. Some
+// crawlers put a plus sign in place of the space before their comment.
+func endsWord(rest string) bool {
+	c := rest[0]
+	return ascii.IsSpace(c) || c == '(' || c == ')' || c == ';' || c == ',' ||
+		c == '+' && len(rest) > 1 && (rest[1] == '(' || rest[1] == ' ')
 }
 
 // wordEnd returns the end of the word that starts at s[i].
 func wordEnd(s string, i int) int {
-	for i < len(s) && !endsWord(s[i]) {
+	for i < len(s) && !endsWord(s[i:]) {
 		i++
 	}
 	return i
@@ -86,7 +119,8 @@ func leadingName(s string) string {
 		if i := strings.IndexByte(word, '/'); i >= 0 {
 			return s[:start+i]
 		}
-		if end = start + len(word); end < len(s) && s[end] != ' ' {
+		end = start + len(word)
+		if end < len(s) && s[end] != ' ' {
 			break
 		}
 	}
@@ -107,21 +141,30 @@ func isNameWord(word string) bool {
 }
 
 // behindBrowser finds the crawler in a header that starts as a browser's does.
-// It prefers the name after "compatible", then one that sounds like a robot's,
-// then a product with a version, then any word outside the platform comment,
-// where the models of telephones stand.
+// In order of preference, that is the name after "compatible", a name that sounds
+// like a crawler's, a product with a version, or any word outside the first comment.
+// The first comment describes the platform, and can hold the model of a phone.
 func behindBrowser(header string) string {
 	var best string
 	bestScore, compatible, comments, inComment := 0, false, 0, false
+	phraseStart := 0 // where the current run of name words begins
 	for i := 0; i < len(header); i++ {
 		end := wordEnd(header, i)
 		word := header[i:end]
 		name, _, versioned := strings.Cut(word, "/")
+		isName := isNameWord(word) && !isBrowserWord(name)
+		if isName && isGenericWord(name) {
+			name = header[phraseStart : i+len(name)] // such as "Example Spider"
+		}
+		if !isName || versioned || end == len(header) || header[end] != ' ' {
+			phraseStart = end + 1
+		}
+
 		score := 0
 		switch {
 		case ascii.EqualFold(word, "compatible"):
 			compatible = true
-		case !isNameWord(word) || isBrowserWord(name):
+		case !isName:
 		case compatible:
 			return leadingName(header[i:])
 		case SoundsLikeCrawler(name):
@@ -134,7 +177,8 @@ func behindBrowser(header string) string {
 		if score > bestScore {
 			best, bestScore = name, score
 		}
-		if i = end; i < len(header) {
+		i = end
+		if i < len(header) {
 			switch header[i] {
 			case '(':
 				comments++

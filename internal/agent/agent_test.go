@@ -32,6 +32,15 @@ var headers = map[string]string{
 	"Mozilla/5.0 (compatible;PetalBot;+https://a.b)":              "PetalBot",
 	"Mozilla/5.0 (compatible; 008/0.83; http://a.b)":              "008",
 	"Mozilla/5.0 (compatible; Yahoo! Slurp; http://a.b)":          "Slurp",
+	"Phone/2.0 (c100) (compatible; OwnBot-Mobile/2.1)":            "OwnBot-Mobile",
+	"Phone/2.0 N905i(c100) (compatible; Googlebot/2.1)":           "Googlebot",
+	"Own/1.0 (compatible; Googlebot/2.1)":                         "Own",
+	"Own/1.0 (compatible; FreeBSD)":                               "Own",
+	"Own/1.0 (compatible; crawler)":                               "Own",
+	"OwnBot/1.0 (Linux) (compatible; OtherBot/2.1)":               "OwnBot",
+	"Own+(+https://a.b)":                                          "Own",
+	"Own+ (+https://a.b)":                                         "Own",
+	chrome + " Own Web Spider/2.0":                                "Own Web Spider",
 	"Mozilla/5.0 (OwnBot)":                                        "OwnBot",
 }
 

@@ -6,8 +6,8 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// Classes of bytes. A pattern or path with none of them, the usual case, is
-// already in its compiled form.
+// The classes of bytes that need attention. A pattern or a path without any of
+// them, which is the usual case, is already in its compiled form.
 const (
 	classHigh    = 1 << iota // not ASCII: escaped in every dialect
 	classUnsafe              // not allowed raw in a URL
@@ -33,9 +33,6 @@ var classes = func() (t [256]uint8) {
 
 // classify returns the union of the classes of the bytes of s.
 func classify(s string) (seen uint8) {
-	for ; len(s) >= 4; s = s[4:] {
-		seen |= classes[s[0]] | classes[s[1]] | classes[s[2]] | classes[s[3]]
-	}
 	for i := range len(s) {
 		seen |= classes[s[i]]
 	}
@@ -46,7 +43,7 @@ func classify(s string) (seen uint8) {
 // Either|'/' matches "/" and "%2F". Escaping leaves no other byte with this bit.
 const Either = 0x80
 
-// eitherBytes are the bytes that can be so marked.
+// eitherBytes are the bytes that can bear that mark.
 const eitherBytes = "*$:/"
 
 // AppendEscape appends the percent-escape of c to dst.
@@ -56,7 +53,7 @@ func AppendEscape(dst []byte, c byte) []byte {
 }
 
 // unescape returns the byte that s stands for, if s starts with an escape.
-func unescape[S string | []byte](s S) (c byte, ok bool) {
+func unescape[S text](s S) (c byte, ok bool) {
 	if len(s) < 3 || s[0] != '%' {
 		return 0, false
 	}
@@ -79,7 +76,8 @@ func unreserved(c byte) bool {
 	return ascii.IsLetter(c) || ascii.IsDigit(c) || c == '-' || c == '.' || c == '_' || c == '~'
 }
 
-// appendPath appends path as patterns see it (RFC 9309, 2.2.2).
+// appendPath appends path in the form that patterns are compared with (RFC 9309,
+// 2.2.2). With asWritten, only non-ASCII bytes are changed.
 func appendPath(dst []byte, path string, asWritten bool) []byte {
 	for i := 0; i < len(path); i++ {
 		c := path[i]
@@ -102,8 +100,8 @@ func appendPath(dst []byte, path string, asWritten bool) []byte {
 }
 
 // appendPattern appends the compiled form of a pattern. It also returns the
-// escaped length, which gives a rule its rank, and in which an Either byte
-// counts as the site spelt it.
+// pattern's length after escaping, from which its rank follows. In that length an
+// Either byte counts as the site spelt it.
 func appendPattern(dst []byte, pat string, asWritten bool) (_ []byte, length int, hasEither bool) {
 	inQuery := false
 	for i := 0; i < len(pat); i++ {
@@ -149,43 +147,4 @@ func appendPattern(dst []byte, pat string, asWritten bool) (_ []byte, length int
 		}
 	}
 	return dst, length, hasEither
-}
-
-// A byteSet is a set of literal bytes in which some share a bit.
-type byteSet uint64
-
-// needsEscaping is in the set of a path that appendPath might change, or that
-// has a fragment. It is the bit of "*", which is never a literal.
-const needsEscaping byteSet = 1 << '*'
-
-// bitOf keeps lower-case letters, digits and punctuation apart.
-var bitOf = func() (t [256]byteSet) {
-	for c := range t {
-		switch {
-		case 'a' <= c && c <= 'z':
-			t[c] = 1 << (c - 'a')
-		case c < Either && c != '*':
-			t[c] = 1 << (c % 64)
-		}
-		if classes[c]&(classHigh|classUnsafe|classPercent|classHash) != 0 {
-			t[c] |= needsEscaping
-		}
-	}
-	return t
-}()
-
-// bytesOf returns the set of the bytes of s.
-func bytesOf[S string | []byte](s S) (set byteSet) {
-	if len(s) < 8 {
-		for i := range len(s) {
-			set |= bitOf[s[i]]
-		}
-		return set
-	}
-	// The last step may overlap the one before, which saves a loop for the rest.
-	for i := 0; i < len(s); i += 8 {
-		b := s[min(i, len(s)-8):][:8]
-		set |= bitOf[b[0]] | bitOf[b[1]] | bitOf[b[2]] | bitOf[b[3]] | bitOf[b[4]] | bitOf[b[5]] | bitOf[b[6]] | bitOf[b[7]]
-	}
-	return set
 }

@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"bytes"
 	"strings"
 	"sync"
 
@@ -11,140 +10,93 @@ import (
 // MaxPath is the length, before escaping, of the longest path that may be matched.
 const MaxPath = 16 << 10
 
-// maxEscapedPath counts the slash that Path.Set may add.
+// maxEscapedPath is MaxPath after escaping, with the slash that Path.Set may add.
 const maxEscapedPath = 3*MaxPath + 1
 
-// A Path is a path and query made ready for matching. It is for one goroutine.
+// MaxWork is the work limit of one query, in steps of about a nanosecond.
+//
+// Matching wildcards can cost the size of the rules times the size of the path, and
+// a site chooses both. Only that part of a query is counted. The rest takes time in
+// proportion to the size of the file or of the path.
+const MaxWork = 25_000_000
+
+// A Path is a path and query that is ready for matching. It must not be used by
+// several goroutines at once.
 type Path struct {
-	plain string  // the text, if work is nil
-	has   byteSet // the bytes of the text
-	work  *work
-
-	// Steps is a rough measure of the effort spent on the path, in nanoseconds, for
-	// callers that ask many questions on a budget.
-	Steps int
+	plain   string        // the text, unless escaped is set
+	escaped bool          // the text is in scratch
+	has     byteSet       // the bytes of the text
+	work    int           // see MaxWork
+	scratch *matchScratch // nil until it is needed, which for most queries is never
 }
 
-// work is the memory that matching needs. An index often does without, if the
-// path needs no escaping.
-type work struct {
-	text     []byte
-	searches int       // patterns searched for so far
-	places   positions // filled on first use
-	scratch  []byte    // for a pattern that a scan compiles
+// A matchScratch is reusable memory for one query.
+type matchScratch struct {
+	text      []byte    // the escaped path
+	positions positions // filled on first use
+	compiled  []byte    // the pattern that a scan is trying
 }
 
-var works = sync.Pool{New: func() any { return &work{text: make([]byte, 0, 256)} }}
+var scratchPool = sync.Pool{New: func() any { return &matchScratch{text: make([]byte, 0, 256)} }}
 
-// Set escapes path, less any fragment, and supplies a missing first slash. Call
-// Free when done with p.
+// Set makes the zero Path p stand for path. It drops any fragment, escapes the rest
+// and supplies a missing first slash. Call Free when done with p.
 func (p *Path) Set(path string, id dialect.ID) {
-	rooted := strings.HasPrefix(path, "/")
-	if p.has = bytesOf(path); rooted && p.has&needsEscaping == 0 {
+	p.has = bytesOf(path)
+	if p.has&needsEscaping == 0 && strings.HasPrefix(path, "/") {
 		p.plain = path
 		return
 	}
-	w := p.working()
-	if !rooted {
-		w.text = append(w.text, '/')
-	}
-	path, _, _ = strings.Cut(path, "#")
-	w.text = appendPath(w.text, path, id.Traits().EscapesAsWritten)
-	p.has = bytesOf(w.text)
+	p.setEscaping(path, id)
 }
 
-// SetEscaped is Set for ASCII text that is to be matched just as it is.
+func (p *Path) setEscaping(path string, id dialect.ID) {
+	s := p.getScratch()
+	if !strings.HasPrefix(path, "/") {
+		s.text = append(s.text, '/')
+	}
+	path, _, _ = strings.Cut(path, "#")
+	s.text = appendPath(s.text, path, id.Traits().EscapesAsWritten)
+	p.escaped, p.has = true, bytesOf(s.text)
+}
+
+// SetEscaped is like Set for ASCII text that is to be matched just as it is.
 func (p *Path) SetEscaped(text []byte) {
-	w := p.working()
-	w.text, p.has = append(w.text, text...), bytesOf(text)
+	s := p.getScratch()
+	s.text = append(s.text, text...)
+	p.escaped, p.has = true, bytesOf(text)
 }
 
 // Escaped returns the text that is matched. It is valid until Free.
-func (p *Path) Escaped() []byte { return p.working().text }
+func (p *Path) Escaped() []byte { return p.getScratch().text }
 
-func (p *Path) working() *work {
-	if p.work == nil {
-		w := works.Get().(*work)
-		w.text, w.searches, w.places.words = append(w.text[:0], p.plain...), 0, 0
-		p.work = w
+// getScratch returns p's scratch memory, which always holds a copy of the text.
+func (p *Path) getScratch() *matchScratch {
+	if p.scratch == nil {
+		s := scratchPool.Get().(*matchScratch)
+		s.text = append(s.text[:0], p.plain...)
+		s.positions.words = 0
+		p.scratch = s
 	}
-	return p.work
+	return p.scratch
 }
 
-// Free gives up p's memory for reuse, unless a huge pattern has swollen it.
+// Free releases p's memory for reuse, unless a huge pattern has made it too large.
 func (p *Path) Free() {
-	if p.work != nil && cap(p.work.scratch) <= 2*maxEscapedPath {
-		works.Put(p.work)
+	if p.scratch != nil && cap(p.scratch.compiled) <= 2*maxEscapedPath {
+		scratchPool.Put(p.scratch)
 	}
 }
 
 // IsRobotsTxt reports whether the path is that of the robots.txt itself.
 func (p *Path) IsRobotsTxt() bool {
 	const path = "/robots.txt"
-	return p.plain == path || p.work != nil && string(p.work.text) == path
+	return p.plain == path || p.escaped && string(p.scratch.text) == path
 }
 
-// Matches reports whether pat matches p.
-func (p *Path) Matches(pat *Pattern) bool {
-	w := p.working()
-	p.Steps += 16 + len(w.text)/4 + len(pat.Text)*(1+len(w.text)/64)
-	return pat.Rank > 0 && bytes.HasPrefix(w.text, pat.Text[:pat.Head]) && (pat.headOnly() || w.matchesRest(pat, p.has))
-}
+// Work returns the number of steps that count towards [MaxWork] so far.
+func (p *Path) Work() int { return p.work }
 
-// A search of a long path can be slow on crafted input, so after a number of
-// them the path's positions are tabulated, which bounds the cost of the rest.
-const (
-	longPath     = 128
-	manySearches = 64
-)
-
-// matchesRest reports whether pat, whose head matches, matches as a whole.
-//
-// Nothing is tried twice. Of the places where a piece between wildcards occurs
-// the first is always best, since it leaves the most for the pieces after it.
-func (w *work) matchesRest(pat *Pattern, has byteSet) bool {
-	rest, anchored := pat.rest()
-	w.searches++
-	if pat.either || w.searches > manySearches && len(w.text) > longPath {
-		return bytesOf(rest)&^needsEscaping&^has == 0 && w.trace(rest, pat.Head, anchored)
-	}
-
-	text := w.text[pat.Head:]
-	if anchored {
-		star := bytes.LastIndexByte(rest, '*')
-		if star < 0 {
-			return len(text) == 0
-		}
-		var ok bool
-		if text, ok = bytes.CutSuffix(text, rest[star+1:]); !ok {
-			return false
-		}
-		rest = rest[:star]
-	}
-	for len(rest) > 0 {
-		piece := firstPiece(rest[1:]) // past the star
-		i := bytes.Index(text, piece)
-		if i < 0 {
-			return false
-		}
-		text, rest = text[i+len(piece):], rest[1+len(piece):]
-	}
-	return true
-}
-
-// firstPiece returns pat up to its first wildcard.
-func firstPiece(pat []byte) []byte {
-	for i, c := range pat {
-		if c == '*' {
-			return pat[:i]
-		}
-	}
-	return pat
-}
-
-// Work returns the number of steps that matching has taken on p so far.
-func (p *Path) Work() int { return p.Steps }
-
-// OverLimit reports whether matching has stopped at the work limit. Answers about
-// p then mean nothing.
-func (p *Path) OverLimit() bool { return false }
+// OverLimit reports whether matching has passed [MaxWork]. From then on no wildcard
+// matches p, so the answer to the query is not known.
+func (p *Path) OverLimit() bool { return p.work > MaxWork }

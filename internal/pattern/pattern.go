@@ -1,13 +1,24 @@
-// Package pattern matches Allow and Disallow patterns and finds the one that
+// Package pattern matches Allow and Disallow patterns, and finds the rule that
 // decides a path.
 //
 // Compiling a pattern makes its escapes uniform. The rule
 //
 //	Disallow: /caf%c3%a9/*.pdf$
 //
-// becomes "/caf%C3%A9/*.pdf$", with the literal head "/caf%C3%A9/" and a rank
-// taken from its length. A [Table] holds a file's rules as written, a [Set] is
-// the part of them that binds one crawler, and a [Path] is one question.
+// becomes "/caf%C3%A9/*.pdf$". Its head is the literal start "/caf%C3%A9/", its
+// tail is "*.pdf$", and its rank follows from its length.
+//
+// A [Table] holds a file's rules as written. A [Set] is the part of a table that
+// applies to one crawler. A [Path] is one query. The source is laid out as follows:
+//
+//	pattern.go, escape.go    compiling patterns and escaping paths
+//	table.go, set.go         storing rules, and choosing between a scan and an index
+//	scan.go                  trying each rule in turn, for the first queries
+//	index.go, tree.go        the radix tree of heads, for later queries
+//	fourgram.go              the index for many wildcard rules with one head
+//	path.go, search.go       matching one pattern, and the work limit
+//	bitparallel.go           matching one pattern in bounded time
+//	byteset.go               a quick test that dismisses most wildcard rules
 package pattern
 
 import (
@@ -18,28 +29,41 @@ import (
 	"github.com/robots/robots/internal/dialect"
 )
 
+// text is either of the two forms in which patterns and paths are held. What needs
+// no escaping stays the string that it came in, and the rest is put in a buffer.
+type text interface{ string | []byte }
+
 // A Pattern is a compiled rule.
 type Pattern struct {
 	Text []byte // literals, Either bytes, wildcards, and perhaps a final $
-	Head int    // length of the literal start of Text
-	// Rank orders rules: of those that match, the highest decides. It is twice
-	// the length, plus one for Allow, plus one so that 0 can mean "never matches".
-	Rank    uint32
-	Permits bool // a path that it decides is allowed
-	either  bool // Text holds an Either byte
+	Head int    // the length of the literal start of Text
+	// Rank orders rules: of those that match, the highest decides. It is 0 for a
+	// rule that never matches.
+	Rank      uint32
+	Permits   bool // a path that this rule decides is allowed
+	hasEither bool // Text holds an Either byte
 }
 
-// Compile compiles a rule, with the pattern's text in buf if it fits.
+// rankOf returns the rank of a rule. The longer rule wins, and Allow wins a tie.
+func rankOf(length int, allow bool) uint32 {
+	rank := uint32(2*length + 1)
+	if allow {
+		rank++
+	}
+	return rank
+}
+
+// Compile compiles a rule. The pattern's text is put in buf if it fits.
 func Compile(buf []byte, written string, allow bool, id dialect.ID) Pattern {
 	t := id.Traits()
 	p := Pattern{Text: buf[:0], Permits: allow}
-	switch {
-	case written != "":
-	case t.EmptyDisallowIsAll && !allow:
-		written, allow, p.Permits = "/", true, true
-	case t.EmptyRuleMatches:
-		p.Permits = true
-	default:
+	if written == "" {
+		switch {
+		case t.EmptyDisallowIsAll && !allow:
+			return Compile(buf, "/", true, id)
+		case t.EmptyRuleMatches:
+			p.Rank, p.Permits = rankOf(0, allow), true
+		}
 		return p
 	}
 
@@ -47,42 +71,54 @@ func Compile(buf []byte, written string, allow bool, id dialect.ID) Pattern {
 	if classify(written)&^classStar == 0 {
 		p.Text = append(p.Text, written...)
 	} else {
-		p.Text, length, p.either = appendPattern(slices.Grow(p.Text, 3*len(written)), written, t.EscapesAsWritten)
+		p.Text, length, p.hasEither = appendPattern(slices.Grow(p.Text, 3*len(written)), written, t.EscapesAsWritten)
 	}
 
 	body := bytes.TrimSuffix(p.Text, []byte("$"))
-	if p.Head = bytes.IndexByte(body, '*'); p.Head < 0 {
-		p.Head = len(body)
-	}
-	if p.either {
+	p.Head = len(firstPiece(body))
+	if p.hasEither {
 		p.Head = min(p.Head, slices.IndexFunc(body, func(c byte) bool { return c >= Either }))
 	}
 	if t.WildcardsUncounted {
 		length -= len(p.Text) - len(body) + bytes.Count(body, []byte("*"))
+		if written == "*" {
+			length = len("/") // Yandex's parser reads the two alike.
+		}
 	}
-	if p.Rank = uint32(2*length + 1); allow {
-		p.Rank++
-	}
+	p.Rank = rankOf(length, allow)
 	return p
 }
 
-// headOnly reports whether p matches whatever starts with its head.
+// headOnly reports whether p matches every path that starts with its head.
 func (p *Pattern) headOnly() bool {
 	return p.Head == len(p.Text) || string(p.Text[p.Head:]) == "*"
 }
 
-// rest returns what follows the head, without a final $.
-func (p *Pattern) rest() (rest []byte, anchored bool) {
-	rest = p.Text[p.Head:]
-	if n := len(rest) - 1; n >= 0 && rest[n] == '$' {
-		return rest[:n], true
+// tail returns what follows the head without any final $, and whether there was one.
+func (p *Pattern) tail() (tail []byte, anchored bool) { return cutAnchor(p.Text[p.Head:]) }
+
+// cutAnchor returns pat without any final $, and whether there was one.
+func cutAnchor[P text](pat P) (rest P, anchored bool) {
+	if n := len(pat) - 1; n >= 0 && pat[n] == '$' {
+		return pat[:n], true
 	}
-	return rest, false
+	return pat, false
 }
 
-// indexDir returns the directory whose index page a pattern names, or "".
-func indexDir(written string) string {
-	if i := strings.LastIndexByte(written, '/'); i >= 0 && strings.HasPrefix(written[i:], "/index.htm") {
+// firstPiece returns pat up to its first wildcard.
+func firstPiece[P text](pat P) P {
+	for i := range len(pat) {
+		if pat[i] == '*' {
+			return pat[:i]
+		}
+	}
+	return pat
+}
+
+// indexPageDir returns the directory whose index page a pattern names, or "".
+func indexPageDir(written string) string {
+	i := strings.LastIndexByte(written, '/')
+	if i >= 0 && strings.HasPrefix(written[i:], "/index.htm") {
 		return written[:i+1]
 	}
 	return ""

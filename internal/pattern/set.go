@@ -2,27 +2,35 @@ package pattern
 
 import (
 	"iter"
+	"slices"
 	"sync/atomic"
 )
 
-// Most files are asked only a few times, so a Set starts as a plain scan and
-// builds its index once that looks likely to pay.
+// Most files are asked only a few times. A Set therefore starts by scanning its
+// rules, and builds an index once that is likely to pay.
 const (
 	indexAfter     = 32 // queries
-	indexesPerRule = 4  // indexes that may, on average, hold any one rule of a table
+	indexesPerRule = 4  // how many indexes may, on average, hold any one rule of a table
 )
 
-// A Set is the rules of a table that bind one crawler. It is safe for
+// The query that builds an index must stay quick, so one index has a limited size.
+// The later rules of a larger set get further indexes, one with each query.
+const (
+	maxIndexRules = 12 << 10
+	maxIndexText  = 256 << 10
+)
+
+// A Set is the rules of a table that apply to one crawler. It is safe for
 // concurrent use and takes no lock. The zero value is empty.
 type Set struct {
 	index   atomic.Pointer[index]
 	table   *Table
 	spans   []Span
-	size    int32
-	queries atomic.Int32
+	size    int32        // the number of rules
+	queries atomic.Int32 // counted up to indexAfter
 }
 
-// Init makes s the given ranges of t's rules, which must be in order.
+// Init makes the zero Set s hold the given ranges of t's rules, which must be in order.
 func (s *Set) Init(t *Table, spans []Span) {
 	s.table, s.spans = t, spans
 	for _, span := range spans {
@@ -46,82 +54,99 @@ func (s *Set) All() iter.Seq2[uint32, Rule] {
 	}
 }
 
-// A Match stands for a rule that matches: its rank, then its place in the table
-// to break ties, then its verdict. The greater of two decides, and 0 is no rule.
+// A Match stands for a rule that matches a path, or is 0 for no rule. Of two
+// matches, the greater one decides. From the highest bit down it holds the rule's
+// rank, the complement of its place in the table, and 1 if it disallows.
 type Match uint64
 
-// Match returns what stands for p, if p is the rule at a place in its table.
-func (p *Pattern) Match(place uint32) Match {
-	m := Match(p.Rank)<<32 | Match(^place<<1)
-	if !p.Permits {
+func newMatch(rank, place uint32, permits bool) Match {
+	m := Match(rank)<<32 | Match(^place<<1)
+	if !permits {
 		m |= 1
 	}
 	return m
 }
 
-// Allows reports whether a path that m decides is allowed, as it is if m is 0.
+// Match returns the Match for p, which is the rule at the given place in its table.
+func (p *Pattern) Match(place uint32) Match { return newMatch(p.Rank, place, p.Permits) }
+
+// Allows reports whether a path that m decides is allowed. It is true if m is 0.
 func (m Match) Allows() bool { return m&1 == 0 }
 
-// Rule returns the rule of t that m, which is not 0, stands for.
-func (m Match) Rule(t *Table) Rule { return t.Rules[^uint32(m)>>1] }
+func (m Match) place() uint32 { return ^uint32(m) >> 1 }
 
-// Decide returns the first of the highest-ranking rules that match p.
+// Rule returns the rule of t that m stands for. The match must not be 0.
+func (m Match) Rule(t *Table) Rule { return t.Rules[m.place()] }
+
+// Cited is like Rule, but in place of an implied rule it returns the rule in the
+// file that implies it.
+func (m Match) Cited(t *Table) Rule {
+	if m.Rule(t).Implied() {
+		return t.Rules[m.place()-1]
+	}
+	return m.Rule(t)
+}
+
+// Decide returns the first of the highest-ranking rules that match p. The result
+// means nothing if p is then over its work limit.
 func (s *Set) Decide(p *Path) Match {
 	if x := s.index.Load(); x != nil {
 		return x.decide(p)
 	}
-	// Exactly one caller sees the count arrive, and the others go on scanning.
-	if s.size > 0 && s.queries.Load() < indexAfter && s.queries.Add(1) == indexAfter && s.table.reserve(s.size) {
-		s.index.Store(newIndex(s))
+	if s.size == 0 {
+		return 0
 	}
-	return s.scan(p)
+	// Exactly one caller sees the count reach indexAfter. The others go on scanning.
+	if s.queries.Load() < indexAfter && s.queries.Add(1) == indexAfter {
+		s.buildIndex()
+	}
+	if p.escaped {
+		return scan(s, p, p.scratch.text)
+	}
+	return scan(s, p, p.plain)
 }
 
-// reserve reports whether there is room for an index of n rules. Crawlers can
-// share groups in any combination, so without a budget a crafted file could have
-// each of its agents index all of its rules.
+// buildIndex indexes as many of the first rules of s as fit into one index.
+func (s *Set) buildIndex() {
+	first, rest := s.split()
+	if !s.table.reserve(first.size) {
+		return
+	}
+	x := newIndex(first)
+	if rest != nil {
+		rest.queries.Store(indexAfter - 1)
+		x.rest = rest
+	}
+	s.index.Store(x)
+}
+
+// split returns the rules of s that fit into one index, and the others or nil. One
+// rule always fits.
+func (s *Set) split() (first, rest *Set) {
+	rules, size := 0, 0
+	for i, span := range s.spans {
+		for place := span.Start; place < span.End; place++ {
+			rules++
+			size += len(s.table.Written(s.table.Rules[place]))
+			if rules > maxIndexRules || rules > 1 && size > maxIndexText {
+				first, rest = new(Set), new(Set)
+				first.Init(s.table, slices.Concat(s.spans[:i], []Span{{span.Start, place}}))
+				rest.Init(s.table, slices.Concat([]Span{{place, span.End}}, s.spans[i+1:]))
+				return first, rest
+			}
+		}
+	}
+	return s, nil
+}
+
+// reserve reports whether t has room for an index of n rules. Crawlers can share
+// groups in any combination. Without a limit, a crafted file could make each of its
+// agents index all of its rules.
 func (t *Table) reserve(n int32) bool {
-	const allowance = 1024 // small files need no budget
+	const allowance = 1024 // Small files need no limit.
 	if int(t.indexed.Add(n)) <= indexesPerRule*len(t.Rules)+allowance {
 		return true
 	}
 	t.indexed.Add(-n)
-	return false
-}
-
-func (s *Set) scan(p *Path) (best Match) {
-	w := p.working()
-	p.Steps += 4 * int(s.size)
-	for _, span := range s.spans {
-		for i, r := range s.table.Rules[span.Start:span.End] {
-			if cannotMatch(s.table.Written(r), w.text, p.has) && !r.Implied() {
-				continue
-			}
-			pat := s.table.Compile(w.scratch, r)
-			w.scratch = pat.Text
-			p.Steps += len(pat.Text)
-			if m := pat.Match(span.Start + uint32(i)); m > best && p.Matches(&pat) {
-				best = m
-			}
-		}
-	}
-	return best
-}
-
-// cannotMatch dismisses most patterns without compiling them: those that depart
-// from the path before any byte with a meaning, and those that go on to a byte
-// that the path lacks. It stops at the first byte that compiling could change.
-func cannotMatch(written string, path []byte, has byteSet) bool {
-	i := 0
-	for ; i < len(written) && classes[written[i]] == 0; i++ {
-		if i == len(path) || written[i] != path[i] {
-			return true
-		}
-	}
-	for ; i < len(written) && classes[written[i]]&^(classStar|classQuery) == 0 && written[i] != ':'; i++ {
-		if bitOf[written[i]]&^has != 0 {
-			return true
-		}
-	}
 	return false
 }

@@ -11,12 +11,12 @@ import (
 // A Span is the range [Start, End) of some text or list.
 type Span struct{ Start, End uint32 }
 
-// A Rule is an Allow or Disallow line, not yet compiled: most rules are never
-// compared past their first bytes. It holds no pointer, so the garbage collector
-// does not look into a table.
+// A Rule is an Allow or Disallow line. It is not compiled, because most rules are
+// never compared past their first bytes. It holds no pointer, so the garbage
+// collector does not have to look into a table.
 type Rule struct {
 	text Span
-	info uint32 // the line, then the two flags
+	info uint32 // the line number, and below it the flags
 }
 
 const ruleSize = 12 // bytes
@@ -36,16 +36,16 @@ func (r Rule) Line() int { return int(r.info >> flagBits) }
 // IsAllow reports whether r was written with the key Allow.
 func (r Rule) IsAllow() bool { return r.info&flagAllow != 0 }
 
-// Implied reports whether r is not in the file, but is the rule for a directory
-// that the dialect adds beside the one for its index page.
+// Implied reports whether r is not in the file, but was added by the dialect: Google
+// reads "Allow: /d/index.html" as if "Allow: /d/$" followed it.
 func (r Rule) Implied() bool { return r.info&flagImplied != 0 }
 
-// A Table holds the rules of a file, in order, and all the text kept from it.
-// Once built it is safe for concurrent use.
+// A Table holds the rules of a file, in order, and all the text kept from it. Once
+// built it is safe for concurrent use.
 type Table struct {
 	Text    string
 	Rules   []Rule
-	indexed atomic.Int32 // rules in all the indexes built on this table
+	indexed atomic.Int32 // the number of rules in all the indexes built on this table
 	Dialect dialect.ID
 }
 
@@ -55,30 +55,31 @@ func (t *Table) Slice(s Span) string { return t.Text[s.Start:s.End] }
 // Written returns r's pattern as the file spells it.
 func (t *Table) Written(r Rule) string { return t.Slice(r.text) }
 
-// Compile compiles r, with the pattern's text in buf if it fits.
+// Compile compiles r. The pattern's text is put in buf if it fits.
 func (t *Table) Compile(buf []byte, r Rule) Pattern {
-	if !r.Implied() {
-		return Compile(buf, t.Written(r), r.IsAllow(), t.Dialect)
-	}
-	p := Compile(buf, indexDir(t.Written(r)), true, t.Dialect)
-	p.Text = append(p.Text, '$')
-	p.Rank += 2
-	return p
+	return Compile(buf, t.Written(r), r.IsAllow(), t.Dialect)
 }
 
 // Footprint estimates the bytes that t takes together with an index of all its rules.
 func (t *Table) Footprint() int {
-	const perRule = ruleSize + 80
-	n := 2*len(t.Text) + perRule*len(t.Rules)
-	for i := range len(t.Text) {
-		switch classes[t.Text[i]] {
-		case classHigh, classUnsafe:
-			n += 3 // the index holds it escaped
-		case classStar:
-			n += 32
+	const (
+		perRule     = ruleSize + 56 // with two nodes of the tree
+		perWildcard = 88            // with its list, or its place in a four-gram index
+		perEscape   = 3             // the index holds the byte escaped
+	)
+	size := len(t.Text) + len(t.Text)/8 // The allocator rounds sizes up.
+	for _, r := range t.Rules {
+		written := t.Written(r)
+		size += perRule + len(written) + len(written)/4
+		seen := classify(written)
+		if seen&(classStar|classDollar|classQuery|classPercent) != 0 {
+			size += perWildcard
+		}
+		if seen&(classHigh|classUnsafe) != 0 {
+			size += perEscape * len(written)
 		}
 	}
-	return n
+	return size
 }
 
 // A Builder collects a table. The zero value is ready, in the default dialect.
@@ -89,7 +90,7 @@ type Builder struct {
 	rules      []Rule
 }
 
-// Reset empties b, keeping its buffers, and readies it for about size bytes.
+// Reset empties b but keeps its buffers, and makes room for a file of the given size.
 func (b *Builder) Reset(id dialect.ID, size int) {
 	const usualLine = 24
 	b.dialect, b.indexPages = id, id.Traits().IndexPageAllowsDir
@@ -103,27 +104,28 @@ func (b *Builder) Len() uint32 { return uint32(len(b.rules)) }
 // Retained returns the size of the buffers that Reset would keep.
 func (b *Builder) Retained() int { return cap(b.text) + cap(b.rules)*ruleSize }
 
-// Keep adds text to the table.
+// Keep adds text to the table, and returns its place there.
 func (b *Builder) Keep(text []byte) Span {
 	start := len(b.text)
 	b.text = append(b.text, text...)
 	return Span{uint32(start), uint32(len(b.text))}
 }
 
-// Add adds the rule written on a line.
+// Add adds the rule written on a line, and any rule that it implies.
 func (b *Builder) Add(written []byte, allow bool, line int) {
-	r := Rule{b.Keep(written), uint32(line) << flagBits}
+	info := uint32(line) << flagBits
 	if allow {
-		r.info |= flagAllow
+		info |= flagAllow
 	}
-	b.rules = append(b.rules, r)
-	if b.indexPages && allow && bytes.Contains(written, []byte("/index.htm")) && indexDir(string(written)) != "" {
-		r.info |= flagImplied
-		b.rules = append(b.rules, r)
+	b.rules = append(b.rules, Rule{b.Keep(written), info})
+	if b.indexPages && allow && bytes.Contains(written, []byte("/index.htm")) {
+		if dir := indexPageDir(string(written)); dir != "" {
+			b.rules = append(b.rules, Rule{b.Keep([]byte(dir + "$")), info | flagImplied})
+		}
 	}
 }
 
-// Build sets the unused table t to a copy of what b holds, with no spare capacity.
+// Build sets the zero Table t to a copy of what b holds, with no spare capacity.
 func (b *Builder) Build(t *Table) {
 	t.Text, t.Rules, t.Dialect = string(b.text), slices.Clone(b.rules), b.dialect
 }

@@ -5,56 +5,62 @@ import (
 	"encoding/binary"
 )
 
-// A tree is a radix tree of heads, packed into one slice with each node before
-// its children. With many files in memory a query spends most of its time waiting
-// for cache lines, and this way a typical file's whole tree lies in a few
-// neighbouring ones. A node is laid out as:
+// A tree is a radix tree of heads, packed into one slice with each node before its
+// children. With many files in memory, a query spends most of its time waiting for
+// cache lines. Packed, the whole tree of a typical file lies in a few neighbouring
+// ones. A node is laid out as follows:
 //
-//	8 bytes        the best rule that needs only this head, or a prefix of it
-//	4              the nearest list of wildcards, here or above; 0 for none
-//	2, 1           the length of the label, and the number of children
-//	label          what the head adds to the parent's, after the byte that leads here
-//	1 per child    the byte that leads to it
-//	4 per child    its offset
+//	8 bytes        node.best
+//	4              node.list
+//	2              the length of the label
+//	1              the number of children
+//	label          what the head adds to the parent's, after the edge byte
+//	1 per child    the edge byte: the byte that leads to the child
+//	4 per child    the child's offset in the slice
 type tree []byte
 
 const nodeHeader = 8 + 4 + 2 + 1
 
 // A node is what a tree knows about the paths that start with one head.
 type node struct {
-	best Match
-	list uint32
+	best Match  // the best rule that needs only this head, or a prefix of it
+	list uint32 // the nearest list of wildcard rules, here or above, or 0
 }
 
 // add appends a node, and returns where the offsets of its children go.
-func (t *tree) add(n node, label, leads []byte) (links int) {
+func (t *tree) add(n node, label, edges []byte) (links int) {
 	b := binary.LittleEndian.AppendUint64(*t, uint64(n.best))
 	b = binary.LittleEndian.AppendUint32(b, n.list)
 	b = binary.LittleEndian.AppendUint16(b, uint16(len(label)))
-	b = append(append(append(b, byte(len(leads))), label...), leads...)
-	*t = append(b, make([]byte, 4*len(leads))...)
+	b = append(b, byte(len(edges)))
+	b = append(b, label...)
+	b = append(b, edges...)
+	*t = append(b, make([]byte, 4*len(edges))...)
 	return len(b)
 }
 
 // link makes the next node to be added the i'th child of an earlier one.
 func (t tree) link(links, i int) { binary.LittleEndian.PutUint32(t[links+4*i:], uint32(len(t))) }
 
-// walk returns the node of the longest head that starts path.
-func walk[S string | []byte](t tree, path S) (reached node) {
-	for b := t; ; {
+// walk returns the node of the longest head with which path starts.
+func walk[T text](t tree, path T) (reached node) {
+	b := t
+	for {
 		header := b[:nodeHeader]
-		size, children := int(binary.LittleEndian.Uint16(header[12:])), int(header[14])
-		if b = b[nodeHeader:]; size > len(path) || size > 0 && string(b[:size]) != string(path[:size]) {
+		labelLen, children := int(binary.LittleEndian.Uint16(header[12:])), int(header[14])
+		b = b[nodeHeader:]
+		if labelLen > len(path) || labelLen > 0 && string(b[:labelLen]) != string(path[:labelLen]) {
 			return reached
 		}
 		reached = node{Match(binary.LittleEndian.Uint64(header)), binary.LittleEndian.Uint32(header[8:])}
-		if children == 0 || size == len(path) {
+		if children == 0 || labelLen == len(path) {
 			return reached
 		}
-		i := bytes.IndexByte(b[size:size+children], path[size])
+		i := bytes.IndexByte(b[labelLen:labelLen+children], path[labelLen])
 		if i < 0 {
 			return reached
 		}
-		b, path = t[binary.LittleEndian.Uint32(b[size+children+4*i:]):], path[size+1:]
+		b = t[binary.LittleEndian.Uint32(b[labelLen+children+4*i:]):]
+		path = path[labelLen+1:]
 	}
 }

@@ -1,10 +1,10 @@
-// Package record reads the values of the records of robots.txt that are neither
-// agents nor rules. The parser and the linter share it, and so agree on which
-// values are valid.
+// Package record reads the values of records such as Crawl-delay and Host. The
+// parser and the linter both use it, so they agree on which values are valid.
 package record
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +14,13 @@ import (
 	"github.com/robots/robots/internal/origin"
 )
 
-// cutNumber parts s into a leading decimal number and a unit in lower case.
+// cutNumber splits s into a leading decimal number and a unit in lower case.
 func cutNumber(s string) (number, unit string) {
 	unit = strings.TrimLeft(s, "0123456789.,")
 	return s[:len(s)-len(unit)], ascii.ToLower(ascii.Trim(unit))
 }
 
-// duration reads a decimal number, with a point or a comma, of a Go unit.
+// duration reads a number with a decimal point or comma, in a unit of time.ParseDuration.
 func duration(number, unit string) (time.Duration, bool) {
 	d, err := time.ParseDuration(strings.Replace(number, ",", ".", 1) + unit)
 	return d, err == nil
@@ -55,7 +55,7 @@ func clock(s string) (time.Duration, bool) {
 	return time.Duration(n/100)*time.Hour + time.Duration(n%100)*time.Minute, n <= 2400 && n%100 < 60
 }
 
-// A Rate is the value of a Request-rate.
+// A Rate is the value of a Request-rate line.
 type Rate struct {
 	Requests int
 	Per      time.Duration
@@ -66,10 +66,11 @@ type Rate struct {
 func RequestRate(value string) (r Rate, ok bool) {
 	count, rest, _ := strings.Cut(value, "/")
 	period, window := ascii.CutSpace(ascii.Trim(rest))
-	var err error
-	if r.Requests, err = strconv.Atoi(ascii.Trim(count)); err != nil || r.Requests <= 0 {
+	requests, err := strconv.Atoi(ascii.Trim(count))
+	if err != nil || requests <= 0 {
 		return Rate{}, false
 	}
+	r.Requests = requests
 	switch number, unit := cutNumber(period); unit {
 	case "":
 		r.Per, ok = duration(number, "s")
@@ -77,7 +78,7 @@ func RequestRate(value string) (r Rate, ok bool) {
 		r.Per, ok = duration(number, unit)
 	case "d":
 		r.Per, ok = duration(number, "h")
-		ok = ok && r.Per <= (1<<63-1)/24
+		ok = ok && r.Per <= math.MaxInt64/24 // The product must not overflow.
 		r.Per *= 24
 	}
 	if ok && window != "" {
@@ -114,11 +115,14 @@ func CleanParam(value string) (names iter.Seq[string], prefix string) {
 	return strings.SplitSeq(list, "&"), prefix
 }
 
+// CutCleanParam splits "name[&name...] [prefix]" into the list of names and the prefix.
+func CutCleanParam(value string) (names, prefix string) { return ascii.CutSpace(value) }
+
 // ValidCleanParam reports whether value is parameter names joined by "&", and then
 // perhaps a path without a query.
 func ValidCleanParam(value string) bool {
-	names, prefix := CleanParam(value)
-	for name := range names {
+	names, prefix := CutCleanParam(value)
+	for name := range strings.SplitSeq(names, "&") {
 		if name == "" || strings.ContainsAny(name, "=?/,") {
 			return false
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/record"
+	"github.com/robots/robots/internal/statement"
 )
 
 // A Kind says what a line is. The order of the constants has no meaning.
@@ -97,11 +98,11 @@ var specs = [kindCount]Spec{
 	},
 	ContentSignal: {
 		Key: "Content-Signal", Scope: BlockScope, AboveGroups: true,
-		Valid: record.ValidSignals, Want: "a list such as search=yes, ai-train=no",
+		Valid: validStatement(statement.ContentSignal), Want: "a list such as search=yes, ai-train=no",
 	},
 	ContentUsage: {
 		Key: "Content-Usage", Scope: BlockScope, AboveGroups: true,
-		Valid: record.ValidSignals, Want: "a list such as search=y, train-ai=n",
+		Valid: validStatement(statement.ContentUsage), Want: "a list such as search=y, train-ai=n",
 	},
 	License: {Key: "License", Scope: GroupScope, AboveGroups: true, Extension: true, Valid: record.ValidURL, Want: "a URL"},
 }
@@ -112,6 +113,10 @@ func readBy[T any](parse func(value string) (T, bool)) func(string) bool {
 		_, ok := parse(value)
 		return ok
 	}
+}
+
+func validStatement(field statement.Field) func(string) bool {
+	return func(value string) bool { return statement.Valid(field, value) }
 }
 
 // Spec returns k's row of the table, which must not be changed. It is the zero
@@ -163,11 +168,11 @@ var spellingsByInitial = func() (table [256][]spelling) {
 // KindOf returns the kind that key stands for in the default dialect, or Unknown.
 // With byPrefix it reads the key as Google does, so that "Disallowed" is Disallow.
 func KindOf(key []byte, byPrefix bool) Kind {
-	return kindIn(key, &dialect.Traits{KeyByPrefix: byPrefix})
+	return KindIn(key, &dialect.Traits{KeyByPrefix: byPrefix})
 }
 
-// kindIn returns the kind that key stands for in a dialect, or Unknown.
-func kindIn(key []byte, t *dialect.Traits) Kind {
+// KindIn returns the kind that key stands for in a dialect, or Unknown.
+func KindIn(key []byte, t *dialect.Traits) Kind {
 	if len(key) == 0 {
 		return Unknown
 	}

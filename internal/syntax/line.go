@@ -91,7 +91,7 @@ func (l *Line) splitAny(end int, t *dialect.Traits) {
 	l.Kind = Junk
 	if i := bytes.IndexByte(l.Text[start:end], ':'); i > 0 {
 		_, keyEnd := l.trim(start, start+i)
-		l.set(kindIn(l.Text[start:keyEnd], t), start, keyEnd, start+i+1, end)
+		l.set(KindIn(l.Text[start:keyEnd], t), start, keyEnd, start+i+1, end)
 		if l.Kind != Unknown || t.ColonSplits {
 			return
 		}
@@ -113,7 +113,7 @@ func (l *Line) splitWords(start, end int, t *dialect.Traits) {
 	if t.ColonSplits && bytes.ContainsAny(key, " \t") {
 		return // Google does without the colon only in a line of exactly two words.
 	}
-	if kind := kindIn(key, t); kind.IsRecord() && !kind.Spec().Extension {
+	if kind := KindIn(key, t); kind.IsRecord() && !kind.Spec().Extension {
 		l.set(kind, start, keyEnd, start+gap, end)
 	}
 }
