@@ -4,16 +4,22 @@
 //	...
 //	resp, err := (&http.Client{Transport: client}).Get(url)
 //
-// A [Client] downloads and caches the robots.txt of each scheme, host and port,
-// refuses what it disallows, redirects included, and keeps to its Crawl-delay.
+// A [Client] downloads and caches the robots.txt of each scheme, host and port.
+// For every request, redirects included, it
 //
-// What a site answers for its robots.txt means (RFC 9309, 2.3.1):
+//   - refuses a URL that robots.txt disallows;
+//   - waits for the site's Crawl-delay;
+//   - keeps at most two requests in flight to a host;
+//   - pauses a host that has answered 429 or 503; and
+//   - refuses to be led from a public site to a private address.
 //
-//	2xx                       the file, whatever its Content-Type
-//	redirect                  followed ten times; a longer chain counts as 404
-//	4xx, but not 429          everything is allowed
-//	429, 5xx, network error   the last good copy, for up to 30 days; with none,
-//	                          nothing is allowed and the error is ErrUnreachable
+// The response to the request for robots.txt has this meaning (RFC 9309, 2.3.1):
 //
-// Workers on many machines share copies and delays through a [Store].
+//	2xx                      The body is the file, whatever its Content-Type.
+//	redirect                 It is followed ten times. A longer chain counts as 404.
+//	most 4xx                 There is no file, so everything is allowed.
+//	429, 5xx, network error  The last good copy is used, for up to 30 days. With
+//	                         no copy, the error is [ErrUnreachable].
+//
+// Workers on many machines share copies, delays and pauses through a [Store].
 package fetch

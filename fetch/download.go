@@ -9,165 +9,223 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/origin"
-	"github.com/robots/robots/internal/printable"
 	"github.com/robots/robots/internal/sizelimit"
+	"github.com/robots/robots/internal/status"
 )
 
 const (
 	robotsPath   = "/robots.txt"
-	maxRedirects = 10      // RFC 9309, 2.3.1.2, asks for at least five
-	maxField     = 4 << 10 // of a header's value or a URL that is kept
+	maxRedirects = 10 // RFC 9309, 2.3.1.2, asks for at least five
 )
 
-// A statusError is a response that settles nothing.
+// A statusError is a response that does not tell what the site allows.
 type statusError struct {
-	status     int
-	retryAfter string
+	status int
+	header http.Header
 }
 
 func (e *statusError) Error() string {
 	return strings.TrimSpace(fmt.Sprint("status ", e.status, " ", http.StatusText(e.status)))
 }
 
-// download asks a site for its robots.txt, and returns what follows from the
-// answer and from what was known.
-func (c *Client) download(ctx context.Context, origin string, known *Entry) *Entry {
-	ctx, cancel := context.WithTimeout(ctx, c.cfg.Timeout)
+// asStatusError returns the statusError in err, or nil.
+func asStatusError(err error) *statusError {
+	e, _ := errors.AsType[*statusError](err)
+	return e
+}
+
+// A siteRefusedError means that the guard refused the site itself, and not one of
+// its redirects. That depends on who asks, so it is not stored as a Failure.
+type siteRefusedError struct{ error }
+
+// download asks a site for its robots.txt, and returns the entry that follows from
+// the response and from what was known. A failure of the site is part of that entry.
+// An error means that nothing was learnt about the site.
+func (c *Client) download(ctx context.Context, t target, known *Entry, meter io.Writer) (outcome, error) {
+	if err := ctx.Err(); err != nil {
+		return outcome{}, err
+	}
+	timed, cancel := context.WithTimeout(ctx, c.cfg.Timeout)
 	defer cancel()
-	cp, err := c.follow(ctx, origin+robotsPath, known.Copy)
-	now := time.Now()
-	if err == nil {
-		cp.Fetched = now
-		return &Entry{Copy: cp}
+	cp, err := c.followRedirects(timed, t, known.Copy, meter)
+	if refused, ok := errors.AsType[siteRefusedError](err); ok {
+		return outcome{}, refused.error
 	}
+	c.counters.downloads.Add(1)
 
-	if ctx.Err() != nil {
-		err = fmt.Errorf("no complete answer within %v", c.cfg.Timeout)
+	var result outcome
+	switch {
+	case err == nil:
+		result.entry = known.afterResponse(time.Now(), cp)
+	case ctx.Err() != nil:
+		return outcome{}, ctx.Err()
+	case timed.Err() != nil:
+		result.cause = timed.Err() // a net.Error whose Timeout method returns true
+		result.entry = known.afterError(time.Now(), fmt.Errorf("no complete response within %v", c.cfg.Timeout))
+	case asStatusError(err) != nil:
+		result.entry = known.afterError(time.Now(), err)
+	default:
+		result.cause = err
+		result.entry = known.afterError(time.Now(), err)
 	}
-	f := &Failure{Count: 1, Cause: printable.Short(err.Error(), 300), At: now}
-	if known.Failure != nil {
-		f.Count += known.Failure.Count
-	}
-	retryAfter := ""
-	if e, ok := errors.AsType[*statusError](err); ok {
-		f.Status, retryAfter = e.status, e.retryAfter
-	}
-	f.RetryAt = retryAt(now, f.Count, retryAfter)
-	return merge(now, &Entry{Copy: known.Copy, Failure: f}, nil)
+	c.logDownload(ctx, t.origin, result.entry)
+	return result, nil
 }
 
-// follow gets target and follows its redirects. It does so itself, since an
-// http.Client would add a Referer and send the validators to every hop.
-func (c *Client) follow(ctx context.Context, target string, old *Copy) (*Copy, error) {
-	transport := c.cfg.Transport
-	if c.guard != nil {
-		transport = c.guard.NewChain()
+func (c *Client) logDownload(ctx context.Context, origin string, e *Entry) {
+	if e.Failure == nil {
+		c.cfg.Logger.DebugContext(ctx, "robots.txt downloaded", "origin", origin, "status", e.Copy.Status, "bytes", len(e.Copy.Body))
+		return
 	}
-	first := target
-	for range maxRedirects + 1 {
-		req, err := http.NewRequestWithContext(ctx, http.MethodGet, target, nil)
+	c.counters.failures.Add(1)
+	c.cfg.Logger.WarnContext(ctx, "robots.txt download failed",
+		"origin", origin, "cause", e.Failure.Cause, "retry_at", e.Failure.RetryAt, "has_copy", e.Copy != nil)
+}
+
+// followRedirects gets the robots.txt of t's site. It does not use an http.Client,
+// which would add a Referer and send the validators to every hop.
+func (c *Client) followRedirects(ctx context.Context, t target, old *Copy, meter io.Writer) (*Copy, error) {
+	location, referrer := t.origin+robotsPath, t.referrer
+	var redirect *http.Response // the one that led to location
+	for hop := range maxRedirects + 1 {
+		req, err := c.newRobotsRequest(ctx, t, location)
 		if err != nil {
 			return nil, err
 		}
-		req.Header.Set("User-Agent", c.cfg.UserAgent)
-		revalidating := old != nil && old.URL == target && addValidators(req.Header, old)
-		resp, err := transport.RoundTrip(req)
+		req.Response = redirect // as an http.Client sets it
+		revalidating := old != nil && old.URL == location && addValidators(req.Header, old)
+		resp, err := c.send(req, referrer, nil)
+		if hop == 0 && errors.Is(err, ErrPrivateAddress) {
+			return nil, siteRefusedError{err}
+		}
 		if err != nil {
 			return nil, err
 		}
 
-		var cp *Copy
-		switch status := resp.StatusCode; {
-		case isGood(status):
-			cp, err = c.read(ctx, target, resp)
-		case status == http.StatusNotModified && revalidating:
-			cp = withHeaders(*old, resp.Header)
-		case status/100 == 3 && resp.Header.Get("Location") != "":
-			target, err = redirectTarget(req, resp.Header.Get("Location"))
-		default:
-			err = &statusError{status, resp.Header.Get("Retry-After")}
-		}
-		if resp.Body != nil {
+		if resp.StatusCode == http.StatusNotModified && revalidating {
 			resp.Body.Close()
+			return withHeaders(*old, resp.Header, time.Now()), nil
 		}
-		if cp != nil || err != nil {
-			return cp, err
+		if resp.StatusCode/100 != 3 || resp.Header.Get("Location") == "" {
+			return c.readCopy(ctx, location, resp, meter)
 		}
+		resp.Body.Close()
+		location, err = resolveLocation(location, resp.Header.Get("Location"))
+		if err != nil {
+			return nil, err
+		}
+		redirect, referrer = resp, req.URL.String()
 	}
-	return &Copy{URL: first, Status: http.StatusNotFound}, nil
+	return &Copy{URL: t.origin + robotsPath, Status: http.StatusNotFound, Truncated: true}, nil
 }
 
-// addValidators makes a request conditional, and reports whether old allows that.
-func addValidators(h http.Header, old *Copy) bool {
-	if old.ETag != "" {
-		h.Set("If-None-Match", old.ETag)
+// newRobotsRequest returns a request for location. If that is on t's site, the
+// request goes to the address that the caller chose for the site.
+func (c *Client) newRobotsRequest(ctx context.Context, t target, location string) (*http.Request, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
+	if err != nil {
+		return nil, err
 	}
-	if old.LastModified != "" {
-		h.Set("If-Modified-Since", old.LastModified)
-	}
-	return old.ETag != "" || old.LastModified != ""
-}
-
-func redirectTarget(req *http.Request, location string) (string, error) {
-	if u, err := req.URL.Parse(location); err == nil && isHTTP(u) && len(location) <= maxField {
-		if o, err := origin.Of(u.String()); err == nil {
-			return o + u.RequestURI(), nil
+	req.Header.Set("User-Agent", c.cfg.UserAgent)
+	if t.address != t.origin && strings.HasPrefix(location, t.origin+"/") {
+		address, err := url.Parse(t.address)
+		if err != nil {
+			return nil, err
 		}
+		req.URL.Host = address.Host // req.Host keeps the name
 	}
-	return "", fmt.Errorf("refused a redirect to %.100q", origin.Redact(location))
+	return req, nil
 }
 
-// withHeaders returns cp with those of the headers that a Copy keeps.
-func withHeaders(cp Copy, h http.Header) *Copy {
-	get := func(name string) string {
-		if value := strings.Join(h.Values(name), ", "); len(value) <= maxField {
-			return strings.Clone(value)
-		}
-		return ""
+// resolveLocation returns the URL that a Location header names, with its origin
+// in canonical form and without a user name.
+func resolveLocation(base, location string) (string, error) {
+	refused := fmt.Errorf("refused a redirect to %.100q", origin.Redact(location))
+	baseURL, err := url.Parse(base)
+	if err != nil || len(location) > maxHeaderValue {
+		return "", refused
 	}
-	cp.CacheControl = cmp.Or(get("Cache-Control"), cp.CacheControl)
-	// An error page's validators say nothing about whether the file has come back.
-	if cp.Status/100 == 2 {
-		cp.ETag = cmp.Or(get("ETag"), cp.ETag)
-		cp.LastModified = cmp.Or(get("Last-Modified"), cp.LastModified)
+	u, err := baseURL.Parse(location)
+	if err != nil {
+		return "", refused
 	}
-	return &cp
+	site, err := httpOrigin(u.String())
+	if err != nil {
+		return "", refused
+	}
+	escapeSpaces(u)
+	return site + u.RequestURI(), nil
 }
 
-// read turns a good response into a Copy.
-func (c *Client) read(ctx context.Context, target string, resp *http.Response) (*Copy, error) {
-	cp := withHeaders(Copy{URL: target, Status: resp.StatusCode}, resp.Header)
-	if resp.StatusCode/100 != 2 || resp.Body == nil {
+// escapeSpaces escapes the spaces in u's query. Package url does so only in the
+// path, and a space in the request line makes the server answer 400.
+func escapeSpaces(u *url.URL) { u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20") }
+
+// readCopy turns a final response into a Copy, and closes its body.
+func (c *Client) readCopy(ctx context.Context, location string, resp *http.Response, meter io.Writer) (*Copy, error) {
+	defer resp.Body.Close()
+	unsettled := &statusError{resp.StatusCode, resp.Header}
+
+	code := resp.StatusCode
+	wantLength, isComplete := completeLength(resp.Header)
+	if code == http.StatusPartialContent && isComplete {
+		code = http.StatusOK
+	}
+	if status.Of(code) == status.Unsettled {
+		return nil, unsettled
+	}
+	cp := withHeaders(Copy{URL: location, Status: code}, resp.Header, time.Now())
+	if !cp.hasFile() {
 		return cp, nil
 	}
-	// Not every transport's body minds the request's context.
-	defer context.AfterFunc(ctx, func() { resp.Body.Close() })()
+
+	var err error
+	cp.Body, err = c.readBody(ctx, resp, meter)
+	if err != nil {
+		return nil, fmt.Errorf("reading the body: %w", err)
+	}
+	cp.Truncated = len(cp.Body) > c.cfg.MaxSize
+	isShort := resp.StatusCode == http.StatusPartialContent && !cp.Truncated && len(cp.Body) < wantLength
+	if isShort || !cp.settles() {
+		return nil, unsettled
+	}
+	return cp, nil
+}
+
+// readBody returns the decompressed body. If that is longer than MaxSize, it returns
+// one byte more than MaxSize, which lets Parse see that the last line is cut.
+func (c *Client) readBody(ctx context.Context, resp *http.Response, meter io.Writer) ([]byte, error) {
+	// The body from some transports does not end with the request's context.
+	stop := context.AfterFunc(ctx, func() { resp.Body.Close() })
+	defer stop()
 
 	var body io.Reader = resp.Body
-	// A transport that undoes an encoding removes the header.
-	switch encoding := ascii.ToLower(strings.Join(resp.Header.Values("Content-Encoding"), ", ")); encoding {
+	// A transport that has decoded the body has also removed this header.
+	encoding := ascii.ToLower(strings.Join(resp.Header.Values("Content-Encoding"), ", "))
+	switch encoding {
 	case "", "identity", "none", "utf-8": // the last two are common mistakes
 	case "gzip", "x-gzip":
-		var err error
-		if body, err = gzip.NewReader(body); err != nil {
-			return nil, fmt.Errorf("reading the body: %w", err)
+		unzipped, err := gzip.NewReader(body)
+		if errors.Is(err, io.EOF) {
+			return nil, ctx.Err() // an empty body is an empty file
 		}
+		if err != nil {
+			return nil, err
+		}
+		body = unzipped
 	default:
 		return nil, fmt.Errorf("cannot decode Content-Encoding %.40q", encoding)
 	}
 
-	// One byte more than the limit lets Parse see that the last line is cut.
-	data, err := io.ReadAll(sizelimit.NewReader(body, max(c.cfg.MaxSize, c.cfg.MaxSize+1)))
-	if cp.Truncated = len(data) > c.cfg.MaxSize; !cp.Truncated {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, fmt.Errorf("reading the body: %w", err)
-		}
+	data, err := io.ReadAll(io.TeeReader(sizelimit.NewReader(body, c.cfg.MaxSize+1), meter))
+	if len(data) > c.cfg.MaxSize {
+		return bytes.Clone(data), nil // what follows the limit does not matter
 	}
-	cp.Body = bytes.Clone(data)
-	return cp, nil
+	return bytes.Clone(data), cmp.Or(err, ctx.Err())
 }

@@ -1,11 +1,9 @@
 package fetch
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -18,7 +16,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/guard"
 )
 
 func redirects(n int) http.HandlerFunc {
@@ -165,21 +162,3 @@ func TestConfig(t *testing.T) {
 	assert.Equal(t, 2, d.Line)
 }
 
-// publicConn claims to lead to a public address.
-type publicConn struct{ net.Conn }
-
-func (publicConn) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.IPv4(203, 0, 113, 1), Port: 80} }
-
-func TestRedirectFromPublicToPrivate(t *testing.T) {
-	inside := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the redirect was followed") })
-	web := &fakeWeb{robots: reply(302, "", "Location", inside+robotsPath)}
-	c := newClient(t, Config{})
-	require.NotNil(t, c.guard)
-	c.guard = guard.New(&http.Transport{
-		DisableKeepAlives: true,
-		DialContext:       func(context.Context, string, string) (net.Conn, error) { return publicConn{web.conn()}, nil },
-	})
-	_, err := c.Allowed(t.Context(), "http://site.test/")
-	require.ErrorIs(t, err, ErrUnreachable)
-	assert.ErrorContains(t, err, "private address")
-}

@@ -1,16 +1,15 @@
 package fetch
 
 import (
-	"errors"
 	"net/http"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/status"
+	"github.com/robots/robots/internal/syntax"
 )
 
-// How long an answer holds. The functions here take the time as an argument.
+// These constants say how long a copy or a failure is used.
 const (
 	maxFresh = 24 * time.Hour      // RFC 9309, 2.4
 	minFresh = 5 * time.Minute     // so that no-cache does not double the traffic
@@ -18,65 +17,63 @@ const (
 
 	firstBackoff = 30 * time.Second
 	maxBackoff   = time.Hour
+
+	// denialGrace is how long a denial must last before it replaces a file.
+	denialGrace = time.Hour
+
+	// maxClockSkew is how far the clock of another worker may be ahead.
+	maxClockSkew = time.Hour
 )
 
-// lifetime returns how long c is fresh.
-func (c *Copy) lifetime() time.Duration {
-	d := maxFresh
-	for directive := range strings.SplitSeq(ascii.ToLower(c.CacheControl), ",") {
-		switch name, value, qualified := strings.Cut(ascii.Trim(directive), "="); {
-		case name == "no-store", name == "no-cache" && !qualified:
-			d = 0
-		case name == "max-age":
-			age, _ := seconds(strings.Trim(value, `"`)) // an invalid one is stale (RFC 9111, 4.2.1)
-			d = min(d, age)
-		}
+// settles reports whether c tells what the site allows.
+func (c *Copy) settles() bool {
+	meaning := status.Of(c.Status)
+	if meaning == status.FileIfRecords {
+		return syntax.HasRecord(c.Body)
 	}
-	return max(d, minFresh)
+	return meaning != status.Unsettled
 }
 
-// seconds reads a header's count of seconds, up to maxFresh.
-func seconds(s string) (time.Duration, bool) {
-	n, err := strconv.ParseUint(s, 10, 32)
-	return min(time.Duration(n)*time.Second, maxFresh), err == nil || errors.Is(err, strconv.ErrRange)
+func (c *Copy) hasFile() bool          { return c.Status/100 == 2 }
+func (c *Copy) tooManyRedirects() bool { return c.Status == http.StatusNotFound && c.Truncated }
+
+// isDenial reports whether c is a 401, a 403 or a redirect loop. These allow
+// everything, but firewalls and faulty deployments also cause them for a short time.
+func (c *Copy) isDenial() bool {
+	return c.Status == http.StatusUnauthorized || c.Status == http.StatusForbidden || c.tooManyRedirects()
 }
 
-// retryAt returns when to try again after so many failures in a row, of which the
-// last came with the given Retry-After header.
-func retryAt(now time.Time, failures int, retryAfter string) time.Time {
-	backoff := min(firstBackoff<<min(failures-1, 10), maxBackoff)
-	asked, ok := seconds(retryAfter)
-	if t, err := http.ParseTime(retryAfter); err == nil {
-		asked, ok = min(t.Sub(now), maxFresh), true
-	}
-	if ok && failures == 1 {
-		backoff = time.Second // a site that says "soon" is believed once
-	}
-	return now.Add(max(asked, backoff))
+// isDenial reports whether f records a denial. No other failure has a status that
+// would settle what the site allows.
+func (f *Failure) isDenial() bool { return status.Of(f.Status) == status.NoFile }
+
+func (c *Copy) freshUntil() time.Time  { return c.Fetched.Add(lifetime(c.CacheControl)) }
+func (c *Copy) usableUntil() time.Time { return c.Fetched.Add(maxStale) }
+
+func (e *Entry) isFresh() bool {
+	now := time.Now()
+	return now.Before(e.freshUntil(now))
 }
 
-// until returns when e is due to be refreshed.
-func (e *Entry) until(now time.Time) time.Time {
+// freshUntil returns when e must be refreshed.
+func (e *Entry) freshUntil(now time.Time) time.Time {
 	switch {
-	case e.Failure != nil:
-		if e.Copy != nil && e.Copy.expires().Before(e.Failure.RetryAt) && now.Before(e.Copy.expires()) {
-			return e.Copy.expires()
-		}
-		return e.Failure.RetryAt
-	case e.Copy != nil:
-		return e.Copy.Fetched.Add(e.Copy.lifetime())
+	case e.Failure == nil && e.Copy == nil:
+		return now
+	case e.Failure == nil:
+		return e.Copy.freshUntil()
+	case e.Copy != nil && now.Before(e.Copy.usableUntil()):
+		return earlier(e.Copy.usableUntil(), e.Failure.RetryAt)
 	}
-	return now
+	return e.Failure.RetryAt
 }
 
-func (c *Copy) expires() time.Time { return c.Fetched.Add(maxStale) }
-
-// ttl returns how long a Store should keep e: while its copy can stand in, and
-// long enough for the next failure to count as one in a row.
+// ttl returns how long a Store should keep e: while its copy can be used, and long
+// enough for the next failure to count as one in a row.
 func (e *Entry) ttl(now time.Time) time.Duration {
 	var d time.Duration
 	if e.Copy != nil {
-		d = e.Copy.expires().Sub(now)
+		d = e.Copy.usableUntil().Sub(now)
 	}
 	if e.Failure != nil {
 		d = max(d, e.Failure.RetryAt.Sub(now)+maxBackoff)
@@ -84,31 +81,100 @@ func (e *Entry) ttl(now time.Time) time.Duration {
 	return d
 }
 
-// merge returns the latest usable copy of either entry, and the latest failure
-// since. Either may be nil, or hold anything that a Store gave.
-func merge(now time.Time, a, b *Entry) *Entry {
-	const skew = time.Hour // between the clocks of workers
-	var m Entry
-	for _, e := range []*Entry{a, b} {
+// afterResponse returns the entry that follows e when the site has answered with cp.
+func (e *Entry) afterResponse(now time.Time, cp *Copy) *Entry {
+	cp.Fetched = now
+	if !cp.isDenial() || e.Copy == nil || !e.Copy.hasFile() {
+		return &Entry{Copy: cp}
+	}
+
+	deniedSince := now
+	if e.Failure != nil && e.Failure.isDenial() {
+		deniedSince = e.Failure.At
+	}
+	graceEnds := deniedSince.Add(denialGrace)
+	if !now.Before(graceEnds) {
+		return &Entry{Copy: cp}
+	}
+	f := e.nextFailure(now, &statusError{status: cp.Status})
+	if cp.tooManyRedirects() {
+		f.Cause = "too many redirects"
+	}
+	f.At, f.RetryAt = deniedSince, earlier(f.RetryAt, graceEnds)
+	return &Entry{Copy: e.Copy, Failure: f}
+}
+
+// afterError returns the entry that follows e when a download has failed.
+func (e *Entry) afterError(now time.Time, err error) *Entry {
+	return merge(now, &Entry{Copy: e.Copy, Failure: e.nextFailure(now, err)})
+}
+
+func (e *Entry) nextFailure(now time.Time, err error) *Failure {
+	f := &Failure{Count: 1, Cause: printable.Short(err.Error(), 300), At: now}
+	if e.Failure != nil {
+		f.Count += e.Failure.Count
+	}
+	backoff := doubled(firstBackoff, f.Count-1, maxBackoff)
+	if response := asStatusError(err); response != nil {
+		f.Status = response.status
+		asked, ok := retryAfter(response.header, now)
+		if ok && f.Count == 1 {
+			backoff = time.Second // on the first failure, Retry-After may shorten the back-off
+		}
+		backoff = max(backoff, asked)
+	}
+	f.RetryAt = now.Add(backoff)
+	return f
+}
+
+// merge returns the latest usable copy among the entries, and the latest failure
+// since that copy. An entry may be nil, and it may hold anything that a Store returned.
+func merge(now time.Time, entries ...*Entry) *Entry {
+	var merged Entry
+	for _, e := range entries {
 		if e == nil {
 			continue
 		}
-		if c := e.Copy; c != nil && isGood(c.Status) && now.Before(c.expires()) && c.Fetched.Sub(now) < skew &&
-			(m.Copy == nil || c.Fetched.After(m.Copy.Fetched)) {
-			m.Copy = c
+		if e.Copy.isUsable(now) && (merged.Copy == nil || e.Copy.Fetched.After(merged.Copy.Fetched)) {
+			merged.Copy = e.Copy
 		}
-		if f := e.Failure; f != nil && f.Count > 0 && f.RetryAt.Sub(now) < maxFresh+skew &&
-			(m.Failure == nil || f.At.After(m.Failure.At)) {
-			m.Failure = f
+		if e.Failure.isPlausible(now) && (merged.Failure == nil || e.Failure.isLaterThan(merged.Failure)) {
+			merged.Failure = e.Failure
 		}
 	}
-	if m.Copy != nil && m.Failure != nil && m.Failure.At.Before(m.Copy.Fetched.Add(m.Copy.lifetime())) {
-		m.Failure = nil // from before the copy, or from a worker that did not have it
+	// A failure while the copy was fresh is older than the copy, or it comes from
+	// a worker that did not have the copy.
+	if merged.Copy != nil && merged.Failure != nil && merged.Failure.At.Before(merged.Copy.freshUntil()) {
+		merged.Failure = nil
 	}
-	return &m
+	return &merged
 }
 
-// isGood reports whether a response of this status settles what a site allows.
-func isGood(status int) bool {
-	return status/100 == 2 || status/100 == 4 && status != http.StatusTooManyRequests
+func (c *Copy) isUsable(now time.Time) bool {
+	return c != nil && c.settles() && now.Before(c.usableUntil()) && c.Fetched.Sub(now) < maxClockSkew
+}
+
+func (f *Failure) isPlausible(now time.Time) bool {
+	return f != nil && f.Count > 0 && f.RetryAt.Sub(now) < maxRetryAfter+maxClockSkew
+}
+
+func (f *Failure) isLaterThan(other *Failure) bool {
+	if f.At.Equal(other.At) {
+		return f.Count > other.Count // the same denial, seen again
+	}
+	return f.At.After(other.At)
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }

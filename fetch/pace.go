@@ -2,121 +2,152 @@ package fetch
 
 import (
 	"context"
-	"crypto/rand"
-	"fmt"
-	"sync"
 	"time"
 )
 
-// No request reserves a time in the future. Requests for a site stand in a queue,
-// and the first one claims the turn at the moment when it is sent. So one that
-// gives up leaves no gap behind, and one that wakes late cannot crowd the next.
+// maxHostDelay is the longest delay that is kept. It bounds how long a site can
+// make a Store hold a turn.
+const maxHostDelay = 30 * 24 * time.Hour
 
-// Wait returns when the delay that rawURL's site asks for has passed, and counts
-// as one request to it. It is for requests made by other means, such as a
-// browser; [Client.RoundTrip] waits by itself. Wait does not check whether rawURL
-// is allowed, and otherwise fails as RoundTrip does.
+// Wait returns when it is the turn of a request for rawURL, and counts as one
+// request to its host. It is for requests made by other means, such as a browser;
+// [Client.RoundTrip] waits by itself. Wait does not check whether rawURL is allowed,
+// and otherwise fails as RoundTrip does. Report the response with [Client.Observe].
 func (c *Client) Wait(ctx context.Context, rawURL string) error {
-	_, err := c.pace(ctx, rawURL, func(*site) error { return nil })
+	err := c.wait(ctx, rawURL)
+	if err != nil {
+		c.logRefusal(ctx, rawURL, err)
+	}
 	return err
 }
 
-// pace returns when a request for rawURL has its turn, or when check fails. It
-// checks again after each wait, in case the site's file has changed. If the site
-// has a delay, restart starts that anew.
-func (c *Client) pace(ctx context.Context, rawURL string, check func(*site) error) (restart func(), err error) {
-	var holder string // set once the request is first in its queue
-	var s *site
+func (c *Client) wait(ctx context.Context, rawURL string) error {
+	t, err := newTarget(ctx, rawURL)
+	if err != nil {
+		return err
+	}
+	s, err := c.site(ctx, t, needRules)
+	if err != nil {
+		return err
+	}
+	turn, err := c.pace(ctx, t, s, func(*site) error { return nil })
+	if err != nil {
+		return err
+	}
+	turn.finish(ctx)
+	return nil
+}
+
+// ReadyAt returns when a request for rawURL would have its turn: after the host's
+// delay, any pause, the requests that are queued, and the back-off of an unreachable
+// robots.txt. It returns the present time if the host is free or unknown.
+//
+// ReadyAt is for schedulers. It does not wait, download or use the [Store], so it
+// knows of other workers only what this Client's own requests have found out. It
+// does not count the requests in flight.
+func (c *Client) ReadyAt(rawURL string) time.Time {
+	origin, err := httpOrigin(rawURL)
+	if err != nil {
+		return time.Now() // the request will fail at once
+	}
+	s := c.cachedSite(origin, needRules)
+	switch {
+	case s == nil:
+		return c.hosts.readyAt(origin, 0, false)
+	case s.entry.Copy == nil:
+		return later(s.entry.Failure.RetryAt, c.hosts.readyAt(origin, 0, false))
+	}
+	return c.hosts.readyAt(origin, c.delayOf(s), true)
+}
+
+// delayOf returns the present delay between requests to a site.
+func (c *Client) delayOf(s *site) time.Duration {
+	return min(max(s.delayAt(time.Now()), c.cfg.MinDelay), maxHostDelay)
+}
+
+// A turn is the right to send one request now. It must end with finish.
+type turn struct {
+	ticket *ticket
+	shared *sharedTurn // nil if the Store has no part in it
+}
+
+// markSent is called when the request has been written.
+func (t *turn) markSent() {
+	t.ticket.markSent()
+	t.shared.markSent()
+}
+
+// finish is called when the response headers have arrived, or the request has failed.
+func (t *turn) finish(ctx context.Context) {
+	t.ticket.leave()
+	t.shared.markSent()
+	t.shared.awaitRelease(ctx)
+}
+
+// pace waits until a request to the site s has its turn. If the site's file is
+// refreshed in the meantime, the request must pass check again.
+func (c *Client) pace(ctx context.Context, t target, s *site, check func(*site) error) (*turn, error) {
+	joined := time.Now()
+	ticket := c.hosts.join(ctx, t.origin, c.delayOf(s))
+	turn, err := c.awaitTurn(ctx, ticket, t, s, check)
+	if err != nil {
+		ticket.leave()
+	}
+	if ticket.waited {
+		c.counters.waits.Add(1)
+		c.cfg.Logger.DebugContext(ctx, "request waited", "origin", t.origin, "duration", time.Since(joined))
+	}
+	return turn, err
+}
+
+// awaitTurn goes through the steps that come before a request. It begins again
+// whenever a step finds that the request must wait longer.
+func (c *Client) awaitTurn(ctx context.Context, ticket *ticket, t target, s *site, check func(*site) error) (*turn, error) {
 	for {
-		if s == nil || time.Until(s.until) <= 0 {
-			if s, err = c.site(ctx, rawURL); err != nil {
-				return nil, err
-			}
-		}
-		if err := check(s); err != nil {
+		// Wait for the requests of this Client.
+		err := ticket.wait(ctx)
+		if err != nil {
 			return nil, err
 		}
-		delay := s.delayAt(time.Now())
-		if delay == 0 {
-			return nil, nil
+
+		// The site's rules and delay may have changed during the wait.
+		s, err = c.recheck(ctx, t, s, check)
+		if err != nil {
+			return nil, err
 		}
-		if holder == "" {
-			leave, err := c.queues.enter(ctx, s.origin)
-			if err != nil {
-				return nil, err
-			}
-			defer leave()
-			holder = rand.Text()
+		delay := c.delayOf(s)
+		if ticket.setDelay(delay) {
 			continue
 		}
 
-		if err := ctx.Err(); err != nil {
+		// Find out about the pauses and the requests of other Clients.
+		if c.loadPause(ctx, ticket.host) {
+			continue
+		}
+		shared, wait, err := c.claimSharedTurn(ctx, ticket, delay)
+		if err != nil {
 			return nil, err
 		}
-		key := Key{c.crawler, s.origin}
-		wait, err := c.cfg.Store.Claim(ctx, key, RequestTurn, holder, delay)
-		switch {
-		case err != nil && ctx.Err() != nil:
-			return nil, ctx.Err()
-		case err != nil:
-			return nil, fmt.Errorf("%w, so the delay of %s cannot be kept: %v", ErrStore, s.origin, err) //nolint:errorlint // the Store's time-out is not the caller's
-		case wait == 0:
-			return func() { _, _ = c.cfg.Store.Claim(ctx, key, RequestTurn, holder, delay) }, nil
-		case delay > c.cfg.MaxDelay:
-			return nil, &DelayError{Origin: s.origin, Delay: delay, RetryAt: time.Now().Add(wait)}
+		if wait > 0 {
+			ticket.postpone(wait)
+			continue
 		}
-		if err := sleep(ctx, wait); err != nil {
-			return nil, err
+
+		if ticket.start() {
+			return &turn{ticket, shared}, nil
 		}
+		shared.cancel()
 	}
 }
 
-// queues lines up a Client's requests by origin, first come, first served, so
-// that only one for each origin asks the Store. The zero value is ready.
-type queues struct {
-	mu       sync.Mutex
-	byOrigin map[string]*queue // only while someone is in it
-}
-
-type queue struct {
-	front   chan struct{} // full while someone is first
-	members int
-}
-
-// enter returns when the caller is first in the origin's queue. It must then leave.
-func (qs *queues) enter(ctx context.Context, origin string) (leave func(), err error) {
-	q := qs.join(origin)
-	select {
-	case q.front <- struct{}{}:
-		return func() {
-			<-q.front
-			qs.quit(origin, q)
-		}, nil
-	case <-ctx.Done():
-		qs.quit(origin, q)
-		return nil, ctx.Err()
+// recheck returns s if it is still fresh. Otherwise it refreshes and checks the site.
+func (c *Client) recheck(ctx context.Context, t target, s *site, check func(*site) error) (*site, error) {
+	if time.Until(s.freshUntil) > 0 {
+		return s, nil
 	}
-}
-
-func (qs *queues) join(origin string) *queue {
-	qs.mu.Lock()
-	defer qs.mu.Unlock()
-	if qs.byOrigin == nil {
-		qs.byOrigin = make(map[string]*queue)
+	s, err := c.site(ctx, t, needRules)
+	if err != nil {
+		return nil, err
 	}
-	q := qs.byOrigin[origin]
-	if q == nil {
-		q = &queue{front: make(chan struct{}, 1)}
-		qs.byOrigin[origin] = q
-	}
-	q.members++
-	return q
-}
-
-func (qs *queues) quit(origin string, q *queue) {
-	qs.mu.Lock()
-	defer qs.mu.Unlock()
-	if q.members--; q.members == 0 {
-		delete(qs.byOrigin, origin)
-	}
+	return s, check(s)
 }

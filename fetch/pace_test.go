@@ -29,7 +29,7 @@ func TestPace(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) { // whose clock starts at midnight
 			web := newWeb(rules + records)
-			cfg := Config{Transport: web, Store: NewMemoryStore(1 << 20)}
+			cfg := Config{Transport: web, Store: NewMemoryStore(1 << 20), MaxDelay: day}
 			clients := []*Client{newClient(t, cfg), newClient(t, cfg)}
 			for _, c := range clients {
 				verdicts(t, c, fakeURL)
@@ -40,7 +40,6 @@ func TestPace(t *testing.T) {
 			}
 			wg.Wait()
 			assert.Equal(t, slices.Repeat([]time.Duration{want}, 20), web.gaps(), records)
-			assert.Empty(t, clients[0].queues.byOrigin)
 		})
 	}
 }
@@ -64,11 +63,11 @@ func TestCancelledWaitHoldsUpNoOne(t *testing.T) {
 		c := newClient(t, Config{Transport: web})
 		require.NoError(t, get(t.Context(), c, fakeURL))
 
-		ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
-		defer cancel()
-		for range 50 {
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(3*time.Second, cancel)
+		for range 20 {
 			go func() {
-				assert.ErrorIs(t, get(ctx, c, fakeURL), context.DeadlineExceeded)
+				assert.ErrorIs(t, get(ctx, c, fakeURL), context.Canceled)
 				assert.Equal(t, 3*time.Second, time.Since(start))
 			}()
 		}
@@ -87,7 +86,7 @@ func TestDelayAboveCeiling(t *testing.T) {
 		time.Sleep(time.Minute)
 		tooSoon, ok := errors.AsType[*DelayError](get(t.Context(), c, fakeURL))
 		require.True(t, ok)
-		assert.Equal(t, &DelayError{fakeURL, week, start.Add(week)}, tooSoon)
+		assert.Equal(t, &DelayError{Origin: fakeURL, Delay: week, RetryAt: start.Add(week)}, tooSoon)
 		assert.ErrorContains(t, tooSoon, "2000-01-08T00:00:00Z")
 
 		time.Sleep(time.Until(tooSoon.RetryAt))

@@ -2,124 +2,123 @@ package fetch
 
 import (
 	"context"
-	"crypto/rand"
-	"sync"
+	"io"
 	"time"
 )
 
-const (
-	// storeTimeout is how long a Store may take before it counts as down.
-	storeTimeout = 3 * time.Second
+// downloadLease is the length of the lease under which a robots.txt is downloaded.
+const downloadLease = 3 * time.Second
 
-	// The turn to download is short and is renewed while the download lasts, so a
-	// worker that dies holds up the others for no longer than this.
-	leaseTime = 3 * time.Second
+// An outcome is an entry and, if this Client saw its failure, the error behind that.
+type outcome struct {
+	entry *Entry
+	cause error
+}
 
-	firstPoll, lastPoll = 10 * time.Millisecond, 250 * time.Millisecond
-)
-
-// refresh brings an origin up to date and caches it. It runs at most once at a
-// time for each origin of a Client.
-func (c *Client) refresh(ctx context.Context, origin string) *site {
-	var known *Entry
-	old, ok := c.sites.GetIfPresent(origin)
-	if ok {
-		if time.Until(old.until) > 0 {
-			return old // another refresh ended just before this one began
+// awaitRefresh returns a fresh site. Concurrent callers share the work.
+func (c *Client) awaitRefresh(ctx context.Context, t target, n need) (*site, error) {
+	key := refreshKey{origin: t.origin, restricted: c.guard.Restricts(t.address+robotsPath, t.referrer)}
+	for {
+		s, err := c.refreshes.do(ctx, key, func(ctx context.Context, meter io.Writer) (*site, error) {
+			return c.refresh(ctx, t, n, meter)
+		})
+		// A caller that needs the file may have joined one that found a summary.
+		if err != nil || n == needRules || !s.isSummary {
+			return s, err
 		}
+	}
+}
+
+// refresh brings a site up to date and caches it.
+func (c *Client) refresh(ctx context.Context, t target, n need, meter io.Writer) (*site, error) {
+	if s := c.cachedSite(t.origin, n); s != nil {
+		return s, nil // another refresh ended just before this one began
+	}
+	var known *Entry
+	old, ok := c.sites.get(t.origin)
+	if ok {
 		known = old.entry
 	}
-	s := c.newSite(origin, c.obtain(ctx, Key{c.crawler, origin}, known), old)
-	c.sites.Set(origin, s)
-	return s
+	result, err := c.obtain(ctx, t, known, meter)
+	if err != nil {
+		return nil, err
+	}
+	s := c.newSite(t.origin, result.entry, result.cause, old)
+	c.keep(s, n)
+	return s, nil
 }
 
-// obtain returns a current entry: one that this Client or another has, or else a
-// new one, which just one of them downloads. If the Store fails, or the others
-// take too long, the Client downloads for itself.
-func (c *Client) obtain(ctx context.Context, key Key, known *Entry) *Entry {
-	store, holder := c.cfg.Store, rand.Text()
-	start := time.Now()
-	leased := false
-	for pause := firstPoll; time.Since(start)/2 < c.cfg.Timeout; pause = min(2*pause, lastPoll) {
-		// This comes once more after the turn is won, since whoever had it before
-		// may have saved in between.
-		stored, err := store.Load(ctx, key)
-		now := time.Now()
-		if known = merge(now, known, stored); now.Before(known.until(now)) {
-			return known
+// obtain returns a fresh entry, from the Store or by a download. Of all the Clients
+// that share the Store, only the one that holds the lease downloads. If the Store
+// fails, or the holder takes too long, this Client downloads without the lease.
+func (c *Client) obtain(ctx context.Context, t target, known *Entry, meter io.Writer) (outcome, error) {
+	key := Key{c.crawler, t.origin}
+	known, err := c.load(ctx, key, known)
+
+	var held *lease
+	if err == nil && !known.isFresh() {
+		held, known = c.awaitLease(ctx, key, known)
+	}
+	if held != nil {
+		defer held.release()
+		// The previous holder may have saved an entry since the last load.
+		known, _ = c.load(ctx, key, known)
+	}
+	if known.isFresh() {
+		c.counters.loads.Add(1)
+		return outcome{entry: known}, nil
+	}
+
+	if err := c.refuseRepeatedDownload(t.origin); err != nil {
+		return outcome{}, err
+	}
+	result, err := c.download(ctx, t, known, meter)
+	if err == nil && held != nil {
+		// If this fails, the other Clients download the file too.
+		_ = c.store.Save(ctx, key, result.entry, result.entry.ttl(time.Now()))
+	}
+	return result, err
+}
+
+// load merges the entry in the Store with the one that is known. It returns an
+// entry even if the Store fails.
+func (c *Client) load(ctx context.Context, key Key, known *Entry) (*Entry, error) {
+	stored, err := c.store.Load(ctx, key)
+	return merge(time.Now(), known, stored), err
+}
+
+// awaitLease waits for the lease to download a file. It returns no lease if another
+// Client saves a fresh entry first, if the Store fails, or if the holder takes
+// twice as long as a download may.
+func (c *Client) awaitLease(ctx context.Context, key Key, known *Entry) (*lease, *Entry) {
+	giveUp := time.Now().Add(c.cfg.Timeout).Add(c.cfg.Timeout)
+	for attempts := 1; time.Now().Before(giveUp); attempts++ {
+		held, wait, err := tryLease(ctx, c.store, key, downloadLease)
+		if held != nil || err != nil {
+			return held, known
 		}
-		if err != nil {
+		if sleep(ctx, min(wait, pollInterval(attempts))) != nil {
 			break
 		}
-		if leased {
-			e := c.download(ctx, key.Origin, known)
-			_ = store.Save(ctx, key, e, e.ttl(time.Now())) // at worst, others download too
-			return e
-		}
-
-		wait, err := store.Claim(ctx, key, DownloadTurn, holder, leaseTime)
-		if err != nil {
+		known, err = c.load(ctx, key, known)
+		if err != nil || known.isFresh() {
 			break
 		}
-		if leased = wait == 0; leased {
-			defer keepLease(ctx, store, key, holder)()
-			start = time.Now()
-		}
-		time.Sleep(min(wait, pause))
 	}
-	return c.download(ctx, key.Origin, merge(time.Now(), known, nil))
+	return nil, known
 }
 
-// keepLease renews the turn to download until release is called. If that fails
-// the turn runs out, which costs at most a second download.
-func keepLease(ctx context.Context, store Store, key Key, holder string) (release func()) {
-	renewing, stop := context.WithCancel(ctx)
-	var wg sync.WaitGroup
-	wg.Go(func() {
-		for sleep(renewing, leaseTime/3) == nil {
-			_, _ = store.Claim(renewing, key, DownloadTurn, holder, leaseTime)
-		}
-	})
-	return func() {
-		stop()
-		wg.Wait()
-		_ = store.Release(ctx, key, DownloadTurn, holder)
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
+// refuseRepeatedDownload returns an error if the origin's file was downloaded a
+// moment ago, and is so heavy that neither the cache nor the Store could keep it.
+// Without this, a few such sites would be downloaded again for every question.
+func (c *Client) refuseRepeatedDownload(origin string) error {
+	summary, ok := c.sites.get(summaryKey(origin))
+	if !ok {
 		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
-}
-
-// A timedStore gives each call of a Store the time storeTimeout.
-type timedStore struct{ store Store }
-
-func (s timedStore) Load(ctx context.Context, key Key) (*Entry, error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	return s.store.Load(ctx, key)
-}
-
-func (s timedStore) Save(ctx context.Context, key Key, e *Entry, ttl time.Duration) error {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	return s.store.Save(ctx, key, e, ttl)
-}
-
-func (s timedStore) Claim(ctx context.Context, key Key, turn Turn, holder string, d time.Duration) (time.Duration, error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	return s.store.Claim(ctx, key, turn, holder, d)
-}
-
-func (s timedStore) Release(ctx context.Context, key Key, turn Turn, holder string) error {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	return s.store.Release(ctx, key, turn, holder)
+	retryAt := summary.entry.Copy.Fetched.Add(minFresh)
+	if !time.Now().Before(retryAt) {
+		return nil
+	}
+	return &UnreachableError{URL: origin + robotsPath, Cause: "the file is too large to keep in Config.CacheSize", RetryAt: retryAt}
 }

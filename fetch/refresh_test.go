@@ -75,7 +75,9 @@ func TestBackoff(t *testing.T) {
 		web := &fakeWeb{robots: reply(503, "")}
 		c := newClient(t, Config{Transport: web})
 		_, err := c.Allowed(t.Context(), fakeURL)
-		assert.Equal(t, &UnreachableError{fakeURL + robotsPath, 503, "status 503 Service Unavailable", time.Now().Add(firstBackoff)}, err)
+		assert.Equal(t, &UnreachableError{
+			URL: fakeURL + robotsPath, Status: 503, Cause: "status 503 Service Unavailable", RetryAt: time.Now().Add(firstBackoff),
+		}, err)
 		for _, seconds := range []time.Duration{30, 60, 120, 240, 480, 960, 1920, 3600, 3600} {
 			assertNextDownload(t, c, web, seconds*time.Second)
 		}
@@ -159,10 +161,10 @@ func TestDefaultTimeout(t *testing.T) {
 func TestDeadWorkersLeaseRunsOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start, store := time.Now(), NewMemoryStore(1<<20)
-		_, err := store.Claim(t.Context(), Key{"examplebot", fakeURL}, DownloadTurn, "dead", leaseTime)
+		_, err := store.Claim(t.Context(), Key{"examplebot", fakeURL}, DownloadTurn, "dead", downloadLease)
 		require.NoError(t, err)
 		assert.Equal(t, "yes no", verdicts(t, newClient(t, Config{Transport: newWeb(rules), Store: store}), fakeURL))
-		assert.Equal(t, leaseTime, time.Since(start))
+		assert.Equal(t, downloadLease, time.Since(start))
 	})
 }
 

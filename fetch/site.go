@@ -1,97 +1,104 @@
 package fetch
 
 import (
+	"bytes"
 	"cmp"
-	"net/url"
+	"crypto/tls"
+	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/robots/robots"
 )
 
-// Robots is a site's robots.txt and how it was obtained.
-type Robots struct {
-	File  *robots.File  // empty if Status is 4xx
-	Rules *robots.Rules // the File's for the Client's crawler
-
-	URL       string    // where the answer came from, after redirects
-	Status    int       // 2xx or 4xx; 404 stands in for endless redirects
-	Fetched   time.Time // when it was last received or revalidated
-	Stale     bool      // it is the last good copy of a site that now fails
-	Oversized bool      // only the whole lines within the size limit count
-
-	source []byte
-}
-
-// Age returns the time since the file was last received or revalidated.
-func (r Robots) Age() time.Duration { return time.Since(r.Fetched) }
-
-// Source returns a copy of the bytes from which the file was parsed.
-func (r Robots) Source() []byte { return slices.Clone(r.source) }
-
-// Sitemaps returns the file's sitemaps as absolute http or https URLs, without
-// repeats. Values that are no such URL, even relative to r.URL, are left out.
-func (r Robots) Sitemaps() []string {
-	base, err := url.Parse(r.URL)
-	if err != nil || r.File == nil {
-		return nil
-	}
-	var sitemaps []string
-	seen := make(map[string]bool)
-	for _, ref := range r.File.Sitemaps() {
-		if u, err := base.Parse(ref); err == nil && isHTTP(u) && !seen[u.String()] {
-			seen[u.String()] = true
-			sitemaps = append(sitemaps, u.String())
-		}
-	}
-	return sitemaps
-}
-
-func isHTTP(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }
-
-// A site is an Entry made ready for questions. It is not changed once cached.
+// A site is an Entry that has been parsed. It is not changed once it is cached.
 type site struct {
-	Robots // zero if the entry has no copy
-	until  time.Time
-	origin string
-	entry  *Entry
+	parsed // zero if the entry has no Copy
 
-	delay time.Duration // at any time of day
-	rates []robots.Rate // stricter ones, each for its window
+	origin     string
+	entry      *Entry
+	cause      error // the error behind entry.Failure, if this Client saw it
+	freshUntil time.Time
+	isSummary  bool // see summary.go
+
+	noteSitemaps sync.Once // tells the guard about the file's sitemaps
 }
 
-// newSite parses e. The site that it replaces, if any, may spare it the work.
-func (c *Client) newSite(origin string, e *Entry, old *site) *site {
-	s := &site{origin: origin, entry: e, until: e.until(time.Now())}
-	cp := e.Copy
-	if cp == nil {
-		return s
-	}
-	s.Robots = Robots{URL: cp.URL, Status: cp.Status, Fetched: cp.Fetched, Stale: e.Failure != nil, source: cp.Body}
+// parsed is what a Client derives from the body of a Copy.
+type parsed struct {
+	file      *robots.File
+	rules     *robots.Rules
+	oversized bool
+	delay     time.Duration // between requests, at any time of day
+	rates     []robots.Rate // those that hold during a part of the day, slowest first
+}
 
-	if old != nil && old.File != nil && old.entry.Copy.Truncated == cp.Truncated && slices.Equal(old.source, cp.Body) {
-		s.File, s.Rules, s.Oversized, s.delay, s.rates = old.File, old.Rules, old.Oversized, old.delay, old.rates
-		return s
+// newSite parses an entry. If old, the site that it replaces, has the same body,
+// the old result is reused.
+func (c *Client) newSite(origin string, e *Entry, cause error, old *site) *site {
+	s := &site{origin: origin, entry: e, cause: cause, freshUntil: e.freshUntil(time.Now())}
+	switch {
+	case e.Copy == nil:
+	case old != nil && sameBody(old.entry.Copy, e.Copy):
+		s.parsed = old.parsed
+	default:
+		s.parsed = c.parse(e.Copy)
 	}
-	// A truncated body has one byte more than the limit of whoever downloaded it,
-	// which may not be this Client's. Parse must know that it is cut.
+	return s
+}
+
+func sameBody(old, cp *Copy) bool {
+	return old != nil && old.Truncated == cp.Truncated && bytes.Equal(old.Body, cp.Body)
+}
+
+func (c *Client) parse(cp *Copy) parsed {
+	// A truncated body is one byte longer than the limit of the Client that
+	// downloaded it, which may be another. Parse must see that the last line is cut.
+	truncated := cp.Truncated && cp.hasFile()
 	limit := c.cfg.MaxSize
-	if cp.Truncated {
+	if truncated {
 		limit = min(limit, max(len(cp.Body)-1, 1))
 	}
 	file, err := robots.Parse(cp.Body, robots.WithDialect(c.cfg.Dialect), robots.WithMaxSize(limit))
-	s.File, s.Rules, s.Oversized = file, file.For(c.cfg.Agent, c.cfg.Fallbacks...), cp.Truncated || err != nil
 
-	s.delay, _ = s.Rules.CrawlDelay()
-	for _, rate := range s.Rules.RequestRates() {
+	p := parsed{file: file, rules: file.For(c.cfg.Agent, c.cfg.Fallbacks...), oversized: truncated || err != nil}
+	p.delay, _ = p.rules.CrawlDelay()
+	for _, rate := range p.rules.RequestRates() {
 		if rate.Window.Start == rate.Window.End {
-			s.delay = max(s.delay, spacing(rate))
+			p.delay = max(p.delay, spacing(rate))
 		} else {
-			s.rates = append(s.rates, rate)
+			p.rates = append(p.rates, rate)
 		}
 	}
-	slices.SortFunc(s.rates, func(a, b robots.Rate) int { return cmp.Compare(spacing(b), spacing(a)) })
-	return s
+	p.rates = ratesThatApply(p.rates)
+	return p
+}
+
+// ratesThatApply sorts rates, slowest first, and drops each one whose window is
+// covered by slower ones. At most one for each minute of the day remains, so a
+// file with very many rates does not slow down each request.
+func ratesThatApply(rates []robots.Rate) []robots.Rate {
+	const minutesPerDay = 24 * 60
+	slices.SortFunc(rates, func(a, b robots.Rate) int { return cmp.Compare(spacing(b), spacing(a)) })
+
+	var kept []robots.Rate
+	var covered [minutesPerDay]bool
+	for _, rate := range rates {
+		first, last := int(rate.Window.Start/time.Minute), int(rate.Window.End/time.Minute)
+		if last < first {
+			last += minutesPerDay
+		}
+		applies := false
+		for minute := first; minute <= last; minute++ {
+			applies = applies || !covered[minute%minutesPerDay]
+			covered[minute%minutesPerDay] = true
+		}
+		if applies {
+			kept = append(kept, rate)
+		}
+	}
+	return kept
 }
 
 // spacing returns the time between requests at an even rate, rounded up.
@@ -107,11 +114,39 @@ func (s *site) delayAt(t time.Time) time.Duration {
 	return s.delay
 }
 
+// unreachableError returns the error of a site that has no Copy.
+func (s *site) unreachableError() error {
+	f := s.entry.Failure
+	return &UnreachableError{URL: s.origin + robotsPath, Status: f.Status, Cause: f.Cause, RetryAt: f.RetryAt, err: s.cause}
+}
+
+// size estimates the bytes that s takes in a cache.
 func (s *site) size() int {
-	const perRate = 32
-	n := len(s.origin) + s.entry.size() + perRate*cap(s.rates)
-	if s.File != nil {
-		n += s.File.Footprint()
+	const fixed, perRate = 640, 32
+	n := fixed + len(s.origin) + perRate*cap(s.rates) + errorSize(s.cause)
+	if cp := s.entry.Copy; cp != nil {
+		n += cap(cp.Body) + len(cp.URL) + len(cp.ETag) + len(cp.LastModified) + len(cp.CacheControl)
+	}
+	if f := s.entry.Failure; f != nil {
+		n += len(f.Cause)
+	}
+	if s.file != nil {
+		n += s.file.Footprint()
+	}
+	return n
+}
+
+// errorSize estimates the bytes that an error from a transport keeps alive. It
+// can quote the response, or hold the site's certificates in parsed form.
+func errorSize(err error) int {
+	if err == nil {
+		return 0
+	}
+	n := 256 + len(err.Error())
+	if tlsErr, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		for _, cert := range tlsErr.UnverifiedCertificates {
+			n += 2048 + 4*len(cert.Raw)
+		}
 	}
 	return n
 }

@@ -5,38 +5,41 @@ import (
 	"time"
 )
 
-// A Store holds what the Clients of one crawler share: copies of robots.txt, and
-// whose turn it is. Its methods must be safe for concurrent use and must return
-// when their context ends.
+// A Store holds what the Clients of one crawler share: copies of robots.txt,
+// pauses, and whose turn it is. Its methods must be safe for concurrent use and
+// must return when their context ends. Package storetest checks an implementation.
 //
-// A Client copes with a Store that fails. It downloads for itself, and refuses
-// with [ErrStore] only those requests that it would have had to pace.
+// A Client keeps working when its Store fails. It downloads robots.txt itself, and
+// refuses with [ErrStore] only the requests to hosts that have a delay.
 type Store interface {
 	// Load returns the entry last saved under key. If there is none, or it has
 	// expired or cannot be read, Load returns nil and no error.
 	Load(ctx context.Context, key Key) (*Entry, error)
 
-	// Save keeps e for at most ttl. No one changes e afterwards.
+	// Save keeps e for at most ttl. The caller does not change e afterwards.
 	Save(ctx context.Context, key Key, e *Entry, ttl time.Duration) error
 
-	// Claim gives a turn to holder for the time d and returns 0, or, if another
-	// holder has the turn, changes nothing and returns how long that will last.
-	// It does so atomically, by the Store's own clock.
+	// Claim gives a turn to holder for the time d and returns 0. If another holder
+	// has the turn, Claim changes nothing and returns the time until that turn
+	// ends. Claim is atomic, and uses the Store's own clock.
 	//
-	// A turn lasts for the d with which it was claimed, but no longer than the d
-	// of whoever asks, so a site that shortens its delay is heeded at once. The
-	// holder of a turn may claim it again, which starts it anew.
+	// A turn ends after the shorter of two times: the d with which it was claimed,
+	// and the d of the call that asks for it. So a shorter delay takes effect at
+	// once. The holder of a turn may claim it again, which restarts it.
 	Claim(ctx context.Context, key Key, turn Turn, holder string, d time.Duration) (wait time.Duration, err error)
 
 	// Release ends the turn if holder has it.
 	Release(ctx context.Context, key Key, turn Turn, holder string) error
 }
 
-// A Key names what one crawler knows of one site. Crawlers do not share copies,
-// since a site may answer each of them differently.
+// A Key names what one crawler knows about one site. Crawlers do not share copies,
+// because a site may answer each of them differently.
 type Key struct {
 	Crawler string // the name from Config.Agent, in lower case
-	Origin  string // such as "https://example.com:8443"
+
+	// Origin is usually a site, such as "https://example.com:8443". The keys that
+	// are used for pacing have other forms too, so a Store must not parse it.
+	Origin string
 }
 
 // A Turn is something that only one Client at a time may do for a [Key].
@@ -44,12 +47,15 @@ type Turn uint8
 
 // The turns.
 const (
-	DownloadTurn Turn = iota // to download the robots.txt
-	RequestTurn              // to send a request; it lasts for the site's delay
+	DownloadTurn Turn = iota // a short lock, held while a robots.txt is downloaded or a request is sent
+	RequestTurn              // the right to send a request; it lasts for the host's delay
 )
 
-// An Entry is the last good answer for a robots.txt and any failure since.
-// Either may be missing, but not both.
+// An Entry is the last good response for a robots.txt, and any failure since then.
+// One of the two may be missing. The pause of a host is stored as an Entry with
+// only a Failure, under a key of its own.
+//
+// An Entry can be stored with [EncodeEntry], encoding/gob or encoding/json.
 type Entry struct {
 	Copy    *Copy
 	Failure *Failure
@@ -57,21 +63,28 @@ type Entry struct {
 
 // A Copy is a response as it was received, after redirects and decompression.
 type Copy struct {
-	URL       string    // where it came from in the end
-	Status    int       // 2xx or 4xx
-	Fetched   time.Time // when it was last received or revalidated
-	Body      []byte    // empty unless Status is 2xx
-	Truncated bool      // the body went on
+	URL     string    // where it came from, after redirects
+	Status  int       // 2xx or 4xx
+	Fetched time.Time // when it was last received or revalidated
+	Body    []byte    // empty unless Status is 2xx
 
-	// The values of these headers.
+	// Truncated reports that the body was longer than the size limit or, with
+	// Status 404, that there were too many redirects.
+	Truncated bool
+
+	// The values of these headers. If Age or Expires shortened the time for which
+	// the copy is fresh, CacheControl ends with that time, as in "fresh-for=600".
 	ETag, LastModified, CacheControl string
 }
 
-// A Failure is the latest of some downloads in a row that gave no [Copy].
+// A Failure is the latest of one or more downloads in a row that gave no [Copy].
 type Failure struct {
-	Count   int // in a row
-	Status  int // the HTTP status, or 0
-	Cause   string
+	Count  int // how many downloads in a row have failed
+	Status int // the HTTP status, or 0
+	Cause  string
+
+	// At is the time of the failure. For a 401, a 403 or too many redirects (Status
+	// 404), it is the time when the site began to answer that way.
 	At      time.Time
 	RetryAt time.Time
 }

@@ -58,14 +58,14 @@ func (s *Store) Load(ctx context.Context, key fetch.Key) (*fetch.Entry, error) {
 		}
 		return data, err
 	})
-	return decode(data), err
+	return fetch.DecodeEntry(data), err
 }
 
 // Save implements [fetch.Store].
 func (s *Store) Save(ctx context.Context, key fetch.Key, e *fetch.Entry, ttl time.Duration) error {
 	_, err := call(ctx, s, func() (string, error) {
 		// To go-redis, a time of zero means no expiry.
-		return s.client.Set(ctx, s.key("file", key), encode(e), max(ttl, time.Millisecond)).Result()
+		return s.client.Set(ctx, s.key("file", key), fetch.EncodeEntry(e), max(ttl, time.Millisecond)).Result()
 	})
 	return err
 }

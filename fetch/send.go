@@ -1,0 +1,176 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/robots/robots/internal/privatenet"
+)
+
+// NewTransport returns the transport that a [Client] uses by default. Use it as the
+// base when you set a proxy, or wrap the transport for metrics or tracing.
+//
+// It is a copy of [http.DefaultTransport] that gives up a dial after 30 seconds, and
+// does not connect at all if a name that must be public resolves to private addresses
+// only. Another [http.Transport] may connect to such an address, but the Client
+// closes the connection before the request is sent.
+func NewTransport() *http.Transport {
+	t := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
+	if standard, ok := http.DefaultTransport.(*http.Transport); ok {
+		t = standard.Clone()
+	}
+	if t.DialContext == nil {
+		t.DialContext = new(net.Dialer).DialContext
+	}
+	t.DialContext = privatenet.WrapDial(t.DialContext)
+	return t
+}
+
+// defaultTransport respects a program that has replaced http.DefaultTransport
+// with a wrapper or a mock.
+func defaultTransport() http.RoundTripper {
+	if _, ok := http.DefaultTransport.(*http.Transport); !ok {
+		return http.DefaultTransport
+	}
+	return NewTransport()
+}
+
+// send passes a request to Config.Transport under the private-address guard. The
+// referrer is the URL of the document that named the request's URL, or "". If
+// written is not nil, it is called when the request has gone out.
+func (c *Client) send(req *http.Request, referrer string, written func()) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(req.Context())
+	traced, err := c.guard.Watch(ctx, req.URL.String(), referrer, cancel)
+	if err != nil {
+		cancel(nil)
+		closeRequestBody(req)
+		return nil, err
+	}
+	detector := &redirectDetector{req: req, abort: cancel}
+	trace := detector.trace()
+	trace.WroteHeaders = written
+
+	resp, err := c.cfg.Transport.RoundTrip(req.WithContext(httptrace.WithClientTrace(traced, trace)))
+	if resp == nil && err == nil {
+		err = errors.New("fetch: Config.Transport returned neither a response nor an error")
+	}
+	if err == nil && detector.wasRedirected(resp) {
+		cancel(ErrTransportRedirect)
+	}
+	cause := context.Cause(ctx)
+	if errors.Is(cause, ErrPrivateAddress) || errors.Is(cause, ErrTransportRedirect) {
+		if err == nil && resp.Body != nil {
+			resp.Body.Close()
+		}
+		err = cause
+	}
+	if err != nil {
+		cancel(nil)
+		return nil, err
+	}
+
+	resp.Request = req
+	if resp.Body == nil {
+		resp.Body = http.NoBody
+	}
+	if resp.Body == http.NoBody || resp.StatusCode == http.StatusSwitchingProtocols {
+		cancel(nil) // the transport has finished with the context
+	} else {
+		resp.Body = &cancelingBody{resp.Body, cancel}
+	}
+	return resp, nil
+}
+
+func closeRequestBody(req *http.Request) {
+	if req.Body != nil {
+		req.Body.Close()
+	}
+}
+
+// A cancelingBody frees the context of its request when it is closed.
+type cancelingBody struct {
+	io.ReadCloser
+	cancel context.CancelCauseFunc
+}
+
+func (b *cancelingBody) Close() error {
+	defer b.cancel(nil)
+	return b.ReadCloser.Close()
+}
+
+// A redirectDetector notices a Config.Transport that follows redirects itself,
+// as one with an http.Client inside does. Where it can, it stops the second request
+// before that is sent. A retry of the same request is not stopped.
+type redirectDetector struct {
+	req   *http.Request
+	abort context.CancelCauseFunc
+
+	mu        sync.Mutex
+	conn      net.Conn // the latest connection
+	responses int
+}
+
+func (d *redirectDetector) trace() *httptrace.ClientTrace {
+	return &httptrace.ClientTrace{GotConn: d.gotConn, WroteHeaderField: d.wroteHeaderField, GotFirstResponseByte: d.gotResponse}
+}
+
+func (d *redirectDetector) gotResponse() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.responses++
+}
+
+// wroteHeaderField looks for the Referer that an http.Client adds when it follows
+// a redirect. The header is then still in the transport's buffer.
+func (d *redirectDetector) wroteHeaderField(name string, values []string) {
+	if !strings.EqualFold(name, "Referer") || slices.Contains(values, d.req.Referer()) {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.responses > 0 {
+		d.stop()
+	}
+}
+
+// gotConn looks for a step from https to http, for which an http.Client adds no Referer.
+func (d *redirectDetector) gotConn(info httptrace.GotConnInfo) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	_, wasTLS := d.conn.(*tls.Conn)
+	_, isTLS := info.Conn.(*tls.Conn)
+	d.conn = info.Conn
+	if d.responses > 0 && d.req.URL.Scheme == "https" && wasTLS && !isTLS {
+		d.stop()
+	}
+}
+
+func (d *redirectDetector) stop() {
+	d.abort(ErrTransportRedirect)
+	if d.conn != nil {
+		d.conn.Close()
+	}
+}
+
+// wasRedirected reports whether resp answers a later request than the one sent. A
+// different URL alone does not show that, because a transport may rewrite URLs.
+func (d *redirectDetector) wasRedirected(resp *http.Response) bool {
+	final := resp.Request
+	if final == nil || final.URL == nil {
+		return false
+	}
+	if final.Response != nil && final.Response != d.req.Response {
+		return true
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.responses > 1 && final.URL.String() != d.req.URL.String()
+}
