@@ -73,7 +73,7 @@ func TestNearMiss(t *testing.T) {
 		"__usage_ai_training":  PolicyToken,
 
 		"": "", "*": "", "-": "", "gptbot": "", "Yandex": "", "msnbot": "", "YandexMetrika": "",
-		"ExampleBot": "", "Pingbot": "", "CBot": "", "omgilibot": "", "Googlebot-Mobile": "", "anthropic-ai": "",
+		"ExampleBot": "", "Pingbot": "", "CBot": "", "AIBOT": "", "omgilibot": "", "Googlebot-Mobile": "", "anthropic-ai": "",
 	} {
 		assert.Equal(t, want, NearMiss(name), "%+q", name)
 	}

@@ -108,6 +108,9 @@ func IsTypo(typed, known string) bool {
 
 	swapped := len(got) == 2 && len(want) == 2 && got[0] == want[1] && got[1] == want[0]
 	doubled := len(got) == 1 && want == "" && got[0] == known[start-1]
+	if strings.ContainsAny(got+want, "0123456789") {
+		return swapped // A digit often tells two crawlers apart, as in AIBOT and AI2Bot.
+	}
 	dropped := got == "" && len(want) == 1
 	addedOrReplaced := len(got) == 1 && len(want) <= 1
 	return swapped || doubled || dropped && len(known) >= 6 || addedOrReplaced && len(known) >= 8

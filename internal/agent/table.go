@@ -8,7 +8,7 @@ import (
 )
 
 // This file is the table of known crawlers. To add one, add a row here and run
-// "go test -run TestCrawlersPage -update" in the root package, which rewrites the
+// "UPDATE=1 go test -run TestCrawlersPage" in the root package, which rewrites the
 // table in docs/crawlers.md.
 
 // The sources of the facts.
@@ -85,14 +85,14 @@ var table = slices.Concat(
 		{Name: "Bytespider", Purpose: Training, Compliance: ReportedToIgnore},
 	}),
 	secondHand("Mistral", communityList, []Crawler{
-		{Name: "MistralAI-User", Purpose: User},
+		{Name: "MistralAI-User", Purpose: User, Compliance: Obeys},
 	}),
 	secondHand("DuckDuckGo", operatorPages, []Crawler{
 		{Name: "DuckDuckBot", Purpose: Search},
-		{Name: "DuckAssistBot", Purpose: AISearch},
+		{Name: "DuckAssistBot", Purpose: AISearch, Compliance: Obeys},
 	}),
 	secondHand("You.com", communityList, []Crawler{
-		{Name: "YouBot", Purpose: AISearch},
+		{Name: "YouBot", Purpose: AISearch, Compliance: Obeys},
 	}),
 	secondHand("Ai2", communityList, []Crawler{
 		{Name: "AI2Bot", Purpose: Training, Compliance: Obeys},
@@ -106,20 +106,20 @@ var table = slices.Concat(
 		{Name: "PanguBot", Purpose: Training},
 	}),
 	secondHand("Webz.io", communityList, []Crawler{
-		{Name: "omgili", Purpose: Training},
+		{Name: "omgili", Purpose: Training, Compliance: Obeys},
 		{Name: "Webzio-Extended", Purpose: Training},
 	}),
 	secondHand("Timpi", communityList, []Crawler{
 		{Name: "Timpibot", Purpose: Training},
 	}),
 	secondHand("NICT", communityList, []Crawler{
-		{Name: "ICC-Crawler", Purpose: Training},
+		{Name: "ICC-Crawler", Purpose: Training, Compliance: Obeys},
 	}),
 	secondHand("ROIS", communityList, []Crawler{
-		{Name: "Cotoyogi", Purpose: Training},
+		{Name: "Cotoyogi", Purpose: Training, Compliance: Obeys},
 	}),
 	secondHand("SB Intuitions", communityList, []Crawler{
-		{Name: "SBIntuitionsBot", Purpose: Training},
+		{Name: "SBIntuitionsBot", Purpose: Training, Compliance: Obeys},
 	}),
 	secondHand("img2dataset", communityList, []Crawler{
 		{Name: "img2dataset", Purpose: Training, Note: "It is an open-source tool that anyone can run."},
