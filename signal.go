@@ -57,11 +57,12 @@ func (p *Preference) UnmarshalJSON(data []byte) error { return preferenceWords.S
 // formed, stands under the crawler's User-agent line, and is about a path that
 // the crawler may fetch.
 //
-// The answer is No for a path that [Rules.Allowed] cannot read, and when the
-// lines take more work to match than the limit for one query allows.
+// When the answer cannot be known, it is No. That is so for a path that
+// [Rules.Allowed] cannot read, for a file that was [Unreachable], and when
+// matching the lines would pass the work limit of one query.
 func (r *Rules) Signal(name, path string) Preference {
 	target, refusal := pathOf(path)
-	if refusal != 0 {
+	if refusal != 0 || r.always == Unreachable {
 		return No
 	}
 	var matcher statement.Matcher

@@ -63,6 +63,10 @@ func TestSignalArguments(t *testing.T) {
 	assert.Equal(t, robots.Unstated, rules.Signal("", "/"))
 	assert.Equal(t, robots.No, rules.Signal("future", "not a path"))
 	assert.Equal(t, robots.Unstated, new(robots.Rules).Signal("search", "/"))
+
+	unreachable, err := robots.ReadResponse(503, strings.NewReader(""))
+	require.Error(t, err)
+	assert.Equal(t, robots.No, unreachable.For("ExampleBot").Signal("search", "/"))
 }
 
 func TestSignalLinesAndLicenses(t *testing.T) {
@@ -109,9 +113,10 @@ func hostileSignals(tb testing.TB, head, format string) *robots.Rules {
 var hostilePath = strings.Repeat("/|", 8000)
 
 func TestSignalPastTheWorkLimit(t *testing.T) {
-	rules := hostileSignals(t, "Content-Usage: search=y\n", "Content-Usage: /*"+strings.Repeat("/|", 450)+"# search=n\n")
+	// No refusal matches the long path, but it takes too much work to find that out.
+	rules := hostileSignals(t, "Content-Usage: search=y\n", "Content-Usage: /*/*/# search=n\n")
 	assert.Equal(t, robots.Yes, rules.Signal("search", "/short"))
-	assert.NotEqual(t, robots.Yes, rules.Signal("search", hostilePath[:15000]+"0123456789"+hostilePath[:900]+"4000"))
+	assert.Equal(t, robots.No, rules.Signal("search", "/?0123456789"+hostilePath))
 }
 
 func BenchmarkSignalHostile(b *testing.B) {
@@ -129,7 +134,7 @@ func BenchmarkSignalHostile(b *testing.B) {
 			rules := hostileSignals(b, bm.head, bm.format)
 			b.ReportAllocs()
 			for b.Loop() {
-				rules.Signal("search", hostilePath+"?0123456789")
+				rules.Signal("search", "/?0123456789"+hostilePath)
 			}
 		})
 	}

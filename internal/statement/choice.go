@@ -1,8 +1,6 @@
 package statement
 
 import (
-	"cmp"
-
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pattern"
 )
@@ -22,17 +20,14 @@ func (m *Matcher) Free() { m.path.Free() }
 // Rank returns 0 if a pattern does not match. Otherwise it returns a number that
 // is greater for a longer pattern. The empty pattern is the same as "/".
 func (m *Matcher) Rank(written string) uint32 {
-	if cmp.Or(written, "/") == "/" {
+	if written == "" || written == "/" || written == "*" {
 		return 1
+	}
+	if !m.path.MatchesWritten(written) {
+		return 0
 	}
 	compiled := pattern.Compile(m.scratch, written, false, dialect.RFC9309)
 	m.scratch = compiled.Text
-	if !m.path.Matches(&compiled) {
-		return 0
-	}
-	if len(written) == 1 {
-		return 1 // "*" is as long as "/"
-	}
 	return compiled.Rank
 }
 

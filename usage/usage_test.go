@@ -1,0 +1,338 @@
+package usage_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/gob"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/page"
+	"github.com/robots/robots/usage"
+)
+
+var update = flag.Bool("update", false, "write a golden file that does not exist yet")
+
+// A site is the text of everything that Check reads.
+type site struct {
+	agent, path  string // ExampleBot and /p by default
+	robots       string
+	header       string // lines of "Name: value"
+	html, tdmrep string
+}
+
+func (s site) input(t testing.TB) usage.Input {
+	t.Helper()
+	file, err := robots.Parse([]byte(s.robots))
+	require.NoError(t, err)
+	header := http.Header{"Content-Type": {"text/html"}}
+	for line := range strings.Lines(s.header) {
+		name, value, _ := strings.Cut(line, ":")
+		header.Add(name, strings.TrimSpace(value))
+	}
+	url := "https://example.com" + cmp.Or(s.path, "/p")
+	p, err := page.Read(&http.Response{
+		StatusCode: http.StatusOK,
+		Header:     header,
+		Body:       io.NopCloser(strings.NewReader(s.html)),
+		Request:    httptest.NewRequest(http.MethodGet, url, nil),
+	})
+	require.NoError(t, err)
+	return usage.Input{
+		Agent: cmp.Or(s.agent, "ExampleBot"), URL: url, Robots: file, Header: header, Page: p,
+		TDMRep: usage.ReadTDMRep(http.StatusOK, strings.NewReader(s.tdmrep)),
+	}
+}
+
+func (s site) check(t testing.TB) usage.Result { return usage.Check(s.input(t)) }
+
+func TestCases(t *testing.T) {
+	data, err := os.ReadFile("testdata/usage.jsonl")
+	require.NoError(t, err)
+	for line := range bytes.Lines(data) {
+		var c struct {
+			ID, Agent, Path, Robots, HTML string
+			Headers                       map[string]string
+			TDMRep                        json.RawMessage
+			Want                          map[usage.Use]robots.Preference
+		}
+		require.NoError(t, json.Unmarshal(line, &c))
+		s := site{agent: c.Agent, path: c.Path, robots: c.Robots, html: c.HTML, tdmrep: string(c.TDMRep)}
+		for name, value := range c.Headers {
+			s.header += name + ": " + value + "\n"
+		}
+		r := s.check(t)
+		require.NotEmpty(t, c.Want, c.ID)
+		for use, want := range c.Want {
+			assert.Equal(t, want, answers(r)[use], "%s: %s", c.ID, use)
+		}
+		assert.Empty(t, r.Problems, c.ID)
+	}
+}
+
+func answers(r usage.Result) map[usage.Use]robots.Preference {
+	return map[usage.Use]robots.Preference{usage.Training: r.Training, usage.AIInput: r.AIInput, usage.Search: r.Search}
+}
+
+const (
+	star    = "User-agent: *\n"
+	token   = "User-agent: __usage_ai-training\n"
+	consent = star + "Content-Signal: ai-train=yes, search=yes\n"
+	reserve = `[{"location": "/", "tdm-reservation": 1}]`
+)
+
+func meta(name, content string) string { return `<meta name="` + name + `" content="` + content + `">` }
+
+// trainingTests give the answer on training and, for each piece of evidence about
+// it, what that says or why it did not count.
+var trainingTests = []struct {
+	name     string
+	site     site
+	want     robots.Preference
+	evidence string
+}{
+	{"token without a matching rule", site{robots: token + "Disallow: /x"}, robots.Yes, "yes"},
+	{"token for a blocked URL", site{robots: token + "Allow: /\n" + star + "Disallow: /p"}, robots.Unstated, "not-allowed"},
+	{"token and robots.txt itself", site{robots: token + "Disallow: /", path: "/robots.txt"}, robots.No, "no"},
+	{"refusal in the token's group", site{robots: token + "Content-Usage: train-ai=n"}, robots.No, "yes no"},
+	{"consent in the token's group", site{robots: token + "Content-Usage: train-ai=y\nDisallow: /"}, robots.No, "no misplaced"},
+	{"token shares the crawler's block", site{robots: token + star + "Content-Usage: train-ai=n"}, robots.No, "yes no"},
+
+	{"longer line", site{robots: star + "Content-Usage: train-ai=n\nContent-Usage: /p train-ai=y\nContent-Usage: /q train-ai=n"}, robots.Yes, "replaced yes other-path"},
+	{"above groups", site{robots: "Content-Usage: train-ai=y\n" + star}, robots.Unstated, "misplaced"},
+	{"blocked URL", site{robots: consent + "Disallow: /"}, robots.Unstated, "not-allowed"},
+	{"malformed line", site{robots: star + "Content-Usage: train-ai=yes"}, robots.Unstated, "malformed"},
+
+	{"header for a blocked URL", site{robots: star + "Disallow: /", header: "Content-Usage: train-ai=y"}, robots.Unstated, "not-allowed"},
+	{"header with a path", site{header: "Content-Usage: /p train-ai=y"}, robots.Unstated, "malformed"},
+	{"second header line refuses", site{header: "Content-Usage: train-ai=y\nContent-Usage: train-ai=n"}, robots.No, "yes no"},
+	{"second header line is broken", site{header: "Content-Usage: train-ai=y\nContent-Usage: ???"}, robots.Unstated, "malformed"},
+	{"header as a tag", site{html: `<meta http-equiv="Content-Signal" content="ai-train=no">`}, robots.No, "no"},
+	{"consent header as a tag", site{html: meta("content-usage", "train-ai=y")}, robots.Unstated, "misplaced"},
+
+	{"noml", site{header: "X-Robots-Tag: noindex, NoML"}, robots.No, "no"},
+	{"noimageai in the body", site{html: "<p>" + meta("examplebot", "noimageai")}, robots.No, "no"},
+	{"no-ai", site{html: meta("robots", "no-ai")}, robots.No, "no"},
+	{"a signal as a directive", site{header: "X-Robots-Tag: ai-train=no"}, robots.No, "no"},
+	{"allow", site{html: meta("robots", "ai-training:allow")}, robots.Yes, "yes"},
+	{"allow in the body", site{html: "<p>" + meta("robots", "ai-training:allow")}, robots.Unstated, "misplaced"},
+	{"allow for another", site{header: "X-Robots-Tag: bingbot: ai-training:allow"}, robots.Unstated, ""},
+	{"sloppy allow", site{html: meta("robots", "ai-training=allow")}, robots.Unstated, "malformed"},
+	{"sloppy disallow", site{html: meta("robots", "ai-training=Disallow")}, robots.No, "no"},
+
+	{"header releases", site{tdmrep: reserve, header: "TDM-Reservation: 0"}, robots.Unstated, "replaced unstated"},
+	{"tag reserves again", site{header: "TDM-Reservation: 0", html: meta("tdm-reservation", "1")}, robots.No, "replaced no"},
+	{"release lifts nothing else", site{header: "X-Robots-Tag: noai\nTDM-Reservation: 0"}, robots.No, "no unstated"},
+	{"invalid header", site{tdmrep: reserve, header: "TDM-Reservation: no"}, robots.No, "no malformed"},
+	{"unquoted tag", site{html: "<meta name=tdm-reservation content=1/>"}, robots.No, "no"},
+	{"joined headers", site{header: "TDM-Reservation: 0, 1"}, robots.No, "no"},
+	{"release in the body", site{tdmrep: reserve, html: "<p>" + meta("tdm-reservation", "0")}, robots.No, "no misplaced"},
+	{"first match releases", site{tdmrep: `[{"location":"/*p$","tdm-reservation":0},{"location":"/","tdm-reservation":1}]`}, robots.Unstated, "unstated"},
+	{"invalid first match", site{tdmrep: `[{"location":"/p","tdm-reservation":2},{"location":"/","tdm-reservation":1}]`}, robots.No, "malformed no"},
+	{"another location", site{tdmrep: `[{"location":"/q","tdm-reservation":1}]`}, robots.Unstated, ""},
+	{"byte-order mark", site{tdmrep: "\ufeff\r\n" + reserve}, robots.No, "no"},
+	{"lone object", site{tdmrep: `{"tdm-reservation": "1"}`}, robots.No, "no"},
+	{"whole URL", site{tdmrep: `[{"location": "https://example.com/p", "tdm-reservation": true}]`}, robots.No, "no"},
+	{"comma at the end", site{tdmrep: `[{"location": "/", "tdm-reservation": 1},]`}, robots.No, "no"},
+}
+
+func TestTraining(t *testing.T) {
+	for _, tt := range trainingTests {
+		r := tt.site.check(t)
+		var evidence []string
+		for _, e := range r.Evidence {
+			if e.Use == usage.Training {
+				evidence = append(evidence, cmp.Or(string(e.Reason), e.Says.String()))
+			}
+		}
+		assert.Equal(t, tt.want, r.Training, tt.name)
+		assert.Equal(t, tt.evidence, strings.Join(evidence, " "), tt.name)
+		assert.Empty(t, r.Problems, tt.name)
+	}
+}
+
+func TestUseLevel(t *testing.T) {
+	for want, s := range map[usage.UseLevel]site{
+		usage.Full:      {robots: star + "Content-Signal: use=full\nContent-Signal: /q use=immediate"},
+		usage.Reference: {robots: star + "Content-Signal: use=full", header: "Content-Signal: use=reference"},
+		usage.Immediate: {robots: "Content-Signal: use=immediate"},
+		"":              {robots: "Content-Signal: use=full\n" + star},
+	} {
+		assert.Equal(t, want, s.check(t).UseLevel)
+	}
+}
+
+func TestPartialInputs(t *testing.T) {
+	in := usage.Input{Agent: "ExampleBot", URL: "/", Robots: new(robots.File)}
+	in.Header = http.Header{"tdm-reservation": {"1"}} // not in canonical form
+	assert.Equal(t, robots.No, usage.Check(in).Training)
+
+	in.Page = &page.Page{Tags: robots.ParseMetaTag("parentbot", "ai-grounding:disallow")}
+	assert.Equal(t, robots.Unstated, usage.Check(in).AIInput)
+	in.Fallbacks = []string{"ParentBot"}
+	assert.Equal(t, robots.No, usage.Check(in).AIInput)
+}
+
+func TestUnreadSources(t *testing.T) {
+	tdmrep := func(status int, body io.Reader) func(*usage.Input) {
+		return func(in *usage.Input) { in.TDMRep = usage.ReadTDMRep(status, body) }
+	}
+	text := strings.NewReader
+	unreachable, err := robots.ReadResponse(http.StatusServiceUnavailable, text(""))
+	require.Error(t, err)
+
+	const yes, no, unstated = robots.Yes, robots.No, robots.Unstated
+	tests := []struct {
+		name             string
+		change           func(*usage.Input)
+		problem          usage.Place
+		training, search robots.Preference
+	}{
+		{"404", tdmrep(404, text(reserve)), "", yes, yes},
+		{"an HTML page", tdmrep(200, text(meta("tdm-reservation", "1"))), "", yes, yes},
+		{"an error in JSON", tdmrep(200, text(`{"error": "no /.well-known/tdmrep.json"}`)), "", yes, yes},
+		{"no body", tdmrep(204, nil), "", yes, yes},
+		{"403", tdmrep(403, nil), usage.InTDMRepFile, unstated, yes},
+		{"429", tdmrep(429, nil), usage.InTDMRepFile, unstated, yes},
+		{"503", tdmrep(503, nil), usage.InTDMRepFile, unstated, yes},
+		{"a redirect", tdmrep(302, nil), usage.InTDMRepFile, unstated, yes},
+		{"cut JSON", tdmrep(200, text(`[{"location": "/`)), usage.InTDMRepFile, unstated, yes},
+		{"another shape", tdmrep(200, text(`{"rules": `+reserve+`}`)), usage.InTDMRepFile, unstated, yes},
+		{"release after a bad entry", tdmrep(200, text(`[7, {"location": "/", "tdm-reservation": 0}]`)), usage.InTDMRepFile, unstated, yes},
+		{"too large", tdmrep(200, text(strings.Repeat(" ", 1<<20)+reserve)), usage.InTDMRepFile, unstated, yes},
+		{"a failing body", tdmrep(200, iotest.ErrReader(io.ErrUnexpectedEOF)), usage.InTDMRepFile, unstated, yes},
+		{"a header replaces the file", func(in *usage.Input) {
+			in.TDMRep = usage.UnreachableTDMRep(io.EOF)
+			in.Header.Set("Tdm-Reservation", "0")
+		}, "", yes, yes},
+		{"no robots.txt", func(in *usage.Input) { in.Robots = nil }, usage.InRobotsTxt, unstated, unstated},
+		{"robots.txt answers 503", func(in *usage.Input) { in.Robots = unreachable }, usage.InRobotsTxt, unstated, unstated},
+		{"part of robots.txt", func(in *usage.Input) { in.RobotsTruncated = true }, usage.InRobotsTxt, unstated, unstated},
+		{"part of the page", func(in *usage.Input) { in.PageTruncated = true }, usage.InPage, unstated, unstated},
+		{"no URL", func(in *usage.Input) { in.URL = "" }, usage.InURL, no, no},
+		{"a bad URL", func(in *usage.Input) { in.URL = "ann:secret@example.com/p" }, usage.InURL, no, no},
+	}
+	for _, tt := range tests {
+		in := site{robots: consent}.input(t)
+		tt.change(&in)
+		r := usage.Check(in)
+		assert.Equal(t, tt.training, r.Training, tt.name)
+		assert.Equal(t, tt.search, r.Search, tt.name)
+		assert.NotContains(t, r.URL, "secret")
+		if tt.problem == "" {
+			assert.Empty(t, r.Problems, tt.name)
+		} else if assert.Len(t, r.Problems, 1, tt.name) {
+			assert.Equal(t, tt.problem, r.Problems[0].Place, tt.name)
+			assert.Contains(t, r.String(), "could not be read", tt.name)
+		}
+	}
+}
+
+func TestResultStaysSmall(t *testing.T) {
+	var src strings.Builder
+	src.WriteString(star)
+	for i := range 5000 {
+		fmt.Fprintf(&src, "Content-Usage: train-ai=y\nLicense: /%d\n", i)
+	}
+	src.WriteString("Content-Usage: train-ai=n, note=" + strings.Repeat("x", 1<<20))
+	r := site{robots: src.String()}.check(t)
+
+	assert.Equal(t, robots.No, r.Training)
+	assert.True(t, slices.ContainsFunc(r.Evidence, func(e usage.Evidence) bool { return e.Says == robots.No }), "the deciding line is kept")
+	assert.Positive(t, r.Omitted)
+	data, err := json.Marshal(r)
+	require.NoError(t, err)
+	assert.Less(t, len(data), 20_000)
+}
+
+// TestStoredResult holds the JSON format to its golden file, which must never change.
+func TestStoredResult(t *testing.T) {
+	in := site{
+		robots: "License: https://example.com/license.xml\n" + token + "Disallow: /\n\n" +
+			star + "Content-Signal: search=yes,ai-train=no,use=reference\nContent-Usage: /other ai-use=y\n",
+		header: "Content-Usage: ai-use=\"y\"\nX-Robots-Tag: examplebot: NoAI",
+		html:   meta("robots", "ai-grounding:disallowextended") + meta("tdm-reservation", "0"),
+		tdmrep: `[{"location": "/", "tdm-reservation": 1, "tdm-policy": "https://example.com/policy.json"}]`,
+	}.input(t)
+	in.PageTruncated = true
+	r := usage.Check(in)
+
+	const golden = "testdata/result-v1.json"
+	data, err := json.MarshalIndent(r, "", "  ")
+	require.NoError(t, err)
+	stored, err := os.ReadFile(golden)
+	if os.IsNotExist(err) && *update {
+		stored = append(data, '\n')
+		err = os.WriteFile(golden, stored, 0o600)
+	}
+	require.NoError(t, err)
+	assert.JSONEq(t, string(stored), string(data))
+
+	var back usage.Result
+	require.NoError(t, json.Unmarshal(stored, &back))
+	assert.Equal(t, r, back)
+
+	var buf bytes.Buffer
+	var decoded usage.Result
+	require.NoError(t, gob.NewEncoder(&buf).Encode(r))
+	require.NoError(t, gob.NewDecoder(&buf).Decode(&decoded))
+	assert.Equal(t, r, decoded)
+}
+
+func TestRefusesToStore(t *testing.T) {
+	for _, stored := range []string{`{}`, `{"version": 2}`, `{"version": 1, "training": "maybe"}`} {
+		assert.Error(t, json.Unmarshal([]byte(stored), new(usage.Result)), stored)
+	}
+	_, err := json.Marshal(usage.Input{TDMRep: new(usage.TDMRep)})
+	assert.Error(t, err)
+}
+
+func FuzzCheck(f *testing.F) {
+	for _, tt := range trainingTests {
+		f.Add(tt.site.robots, tt.site.header, tt.site.html, tt.site.tdmrep)
+	}
+	f.Fuzz(func(t *testing.T, robotsTxt, header, html, tdmrep string) {
+		if strings.Contains(strings.ToLower(header), "encoding") {
+			t.Skip("the page is not compressed")
+		}
+		in := site{robots: robotsTxt, header: header, html: html, tdmrep: tdmrep}.input(t)
+		r := usage.Check(in)
+
+		// Each answer follows from the evidence that counted.
+		for use, got := range answers(r) {
+			want := robots.Unstated
+			for _, e := range r.Evidence {
+				if e.Use == use && e.Counted {
+					want = max(want, e.Says)
+				}
+			}
+			require.Equal(t, want, got, use)
+			require.False(t, got == robots.Yes && !r.Allowed, "consent for a blocked URL")
+		}
+
+		// Without the other channels, Check agrees with Rules.Signal.
+		if !strings.Contains(strings.ToLower(robotsTxt), "__usage") {
+			alone := usage.Check(usage.Input{Agent: in.Agent, URL: in.URL, Robots: in.Robots})
+			require.Equal(t, in.Robots.For(in.Agent).Signal("ai-train", in.URL), alone.Training)
+		}
+
+		data, err := json.Marshal(r)
+		require.NoError(t, err)
+		var back usage.Result
+		require.NoError(t, json.Unmarshal(data, &back))
+		require.Equal(t, r, back)
+	})
+}
