@@ -11,64 +11,77 @@ import (
 	"github.com/robots/robots/internal/pathsearch"
 )
 
-// maxDisagreements is how many are listed for one crawler in one dialect. One
-// cause, such as a blank line, can affect every rule.
+// DialectsDiffer means that Google or Yandex gives a path another verdict than RFC 9309 does.
+const DialectsDiffer Code = "dialects-differ"
+
+var dialectChecks = []check{
+	{
+		code: DialectsDiffer, run: checkDialects, severities: []Severity{Hint},
+		doc:      "A path on which Google or Yandex [disagrees](dialects.md) with RFC 9309; at most five examples for a crawler",
+		yieldsTo: []Code{MisspeltKey, MissingColon, InvisibleSpace, TwoRecords, NotUTF8, StraySpace, SeveralPaths, RegularExpression},
+	},
+}
+
+// maxDisagreements is how many examples are listed for one crawler. One cause,
+// such as a blank line, can affect every rule.
 const maxDisagreements = 5
 
-// checkDialects sets the standard's reading beside each engine's, for the rules
-// that the engine's own crawlers obey.
-func (m *meaning) checkDialects(src []byte) {
-	if m.counts[kind{TooLarge, Error}]+m.counts[kind{UTF16, Error}] > 0 {
-		return // every verdict differs, and the cause is known
+// checkDialects compares the default dialect with each engine's own, for the rules
+// that the engine's crawlers obey.
+func checkDialects(p *pass) {
+	if p.isTooLarge() || p.isUTF16() {
+		return // every verdict may differ, and the cause is reported
 	}
-	engines := []struct {
-		name, crawler string
-		dialect       robots.Dialect
-	}{{"Google", "Googlebot", robots.Google}, {"Yandex", "YandexBot", robots.Yandex}}
-	for _, engine := range engines {
-		file, _ := robots.Parse(src, robots.WithDialect(engine.dialect))
-		done := make(map[[2]string]bool)
-		for _, name := range append([]string{engine.crawler}, m.groupIndex.Names...) {
-			if agent.Lookup(name).Dialect != dialect.ID(engine.dialect) || m.budget.Left == 0 {
-				continue
-			}
-			// Crawlers that end up with the same names have the same rules.
-			if key := [2]string{m.file.For(name).Agent(), file.For(name).Agent()}; !done[key] {
-				done[key] = true
-				m.compareDialects(engine.name, name, file)
-			}
+	type selection struct {
+		dialect       dialect.ID
+		standard, own string
+	}
+	compared := make(map[selection]bool)
+	for _, crawler := range slices.Concat(searchEngines, p.groups.Names) {
+		id := agent.Lookup(crawler).Dialect
+		if id == dialect.RFC9309 || p.budget.Exhausted() {
+			continue
+		}
+		// Crawlers that select their groups by the same names have the same rules.
+		key := selection{id, p.file().For(crawler).Agent(), p.ownRules(crawler).Agent()}
+		if !compared[key] {
+			compared[key] = true
+			compareDialects(p, crawler, id)
 		}
 	}
 }
 
-func (m *meaning) compareDialects(engine, crawler string, file *robots.File) {
-	standardRules, ownRules := m.file.For(crawler), file.For(crawler)
+func compareDialects(p *pass, crawler string, id dialect.ID) {
+	standardRules, ownRules := p.file().For(crawler), p.ownRules(crawler)
 	paths := slices.Collect(pathsearch.Differences(
-		pathsearch.NewRules(standardRules.List(), dialect.RFC9309, m.budget),
-		pathsearch.NewRules(ownRules.List(), dialect.ID(file.Dialect()), m.budget), m.budget))
+		pathsearch.NewRules(standardRules.List(), dialect.RFC9309, p.budget),
+		pathsearch.NewRules(ownRules.List(), id, p.budget), p.budget))
 	// The shortest path shows a cause best. Longer ones mix it with other rules.
 	slices.SortStableFunc(paths, func(a, b string) int { return len(a) - len(b) })
 
-	listed, involved := 0, make(map[int]bool)
+	listed := 0
+	cited := make(map[int]bool) // by line
+	isCited := func(d robots.Decision) bool { return d.Line > 0 && cited[d.Line] }
 	for _, path := range paths {
 		standard, own := standardRules.Explain(path), ownRules.Explain(path)
-		known := func(line int) bool { return line > 0 && (involved[line] || m.flawed[line]) }
-		if standard.Allowed == own.Allowed || known(own.Line) || known(standard.Line) || isRespelt(path, standard.Rule.Pattern) {
+		if standard.Allowed == own.Allowed || isCited(standard) || isCited(own) || differsOnlyInEscapes(path, standard.Rule.Pattern) {
 			continue
 		}
-		m.add(m.at(cmp.Or(standard.Line, own.Line)), Hint, DialectsDiffer, "for %s, %s is %s as %s reads the file, but %s under RFC 9309",
-			quote(crawler), quote(path), verdict(own), engine, verdict(standard)).Path = path
-		involved[standard.Line], involved[own.Line] = true, true
-		if listed++; listed == maxDisagreements {
+		cited[standard.Line], cited[own.Line] = true, true
+		found := p.report(p.atValueOf(cmp.Or(standard.Line, own.Line, 1)), Hint, "%s is %s as %s reads the file, but %s under RFC 9309",
+			quote(path), verdict(own), quote(crawler), verdict(standard))
+		found.Path, found.otherLine = path, own.Line
+		listed++
+		if listed == maxDisagreements {
 			return
 		}
 	}
 }
 
-// isRespelt reports whether path owes its verdict to an escape that the rule does
-// not use. The standard lets "?a=/" match "?a=%2F" and Google does not, but a
+// differsOnlyInEscapes reports whether path owes its verdict to an escape that the
+// rule does not use. RFC 9309 lets "?a=/" match "?a=%2F" and Google does not, but a
 // site rarely has URLs of both kinds.
-func isRespelt(path, pattern string) bool {
+func differsOnlyInEscapes(path, pattern string) bool {
 	pattern = strings.ToUpper(pattern)
 	for _, escape := range []string{"%2F", "%3A", "%2A", "%24"} {
 		if strings.Count(path, escape) != strings.Count(pattern, escape) {

@@ -1,19 +1,11 @@
-// Package lint finds the mistakes in a robots.txt, and says what crawlers will do
-// about each. docs/lint.md lists the codes.
-//
-// It reads lines with the parser's own tokenizer and puts its questions to the
-// real matcher, so what it reports is what package robots does.
 package lint
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-
-	"github.com/robots/robots/internal/printable"
 )
 
-// A Finding is one thing worth knowing about a file.
+// A Finding is one mistake in a file, or one thing that may be a mistake.
 type Finding struct {
 	Line     int      `json:"line"`
 	Column   int      `json:"column"` // in bytes, from 1
@@ -21,10 +13,14 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Message  string   `json:"message"` // safe to print
 
-	// Fix is what should stand in place of the line, if that is plain. It can be
-	// several lines, and keeps the file's own bytes, so it may not be safe to print.
+	// Fix is the text that should replace the line. It is empty if the meaning of
+	// the line is in doubt, or if the correction could do harm. It can have several
+	// lines, and it keeps the file's own bytes, so it may not be safe to print.
 	Fix string `json:"fix,omitempty"`
-	// Path is one that shows the trouble, if the finding has one.
+	// AutoFix reports whether the function [Fix] applies this fix. If it is false,
+	// a person should review the fix first.
+	AutoFix bool `json:"auto_fix,omitempty"`
+	// Path is an example of a path that is affected, if the finding has one.
 	Path string `json:"path,omitempty"`
 }
 
@@ -33,29 +29,29 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%d:%d: %v: %s [%s]", f.Line, f.Column, f.Severity, f.Message, f.Code)
 }
 
-// A Severity says how sure it is that a [Finding] needs attention.
+// A Severity says how likely it is that a [Finding] needs attention.
 type Severity uint8
 
-// The severities.
+// The severities, from the least to the most severe.
 const (
 	Hint    Severity = iota // often deliberate, or harmless
 	Warning                 // probably not what was meant
 	Error                   // the line, or the file, does not work
 )
 
-var severities = []string{"hint", "warning", "error"}
+var severityNames = []string{Hint: "hint", Warning: "warning", Error: "error"}
 
 // String returns "hint", "warning" or "error".
-func (s Severity) String() string { return severities[min(s, Error)] }
+func (s Severity) String() string { return severityNames[min(s, Error)] }
 
 // MarshalText returns the same as [Severity.String].
 func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads what [Severity.MarshalText] writes.
 func (s *Severity) UnmarshalText(text []byte) error {
-	i := slices.Index(severities, string(text))
+	i := slices.Index(severityNames, string(text))
 	if i < 0 {
-		return fmt.Errorf("lint: unknown severity %q", text)
+		return fmt.Errorf("lint: unknown severity %q; use hint, warning or error", text)
 	}
 	*s = Severity(i)
 	return nil
@@ -64,101 +60,39 @@ func (s *Severity) UnmarshalText(text []byte) error {
 // A Code names a kind of [Finding]. Codes do not change between releases.
 type Code string
 
-// Codes for the file as a whole.
-const (
-	HTMLPage   Code = "html-page"
-	UTF16      Code = "utf-16"
-	TooLarge   Code = "too-large"
-	Incomplete Code = "incomplete"
-)
+// Codes returns all codes, in alphabetical order.
+func Codes() []Code {
+	codes := make([]Code, len(checks))
+	for i, c := range checks {
+		codes[i] = c.code
+	}
+	slices.Sort(codes)
+	return codes
+}
 
-// Codes for lines that crawlers drop or guess at.
-const (
-	MisspeltKey     Code = "misspelt-key"
-	UnknownKey      Code = "unknown-key"
-	LookAlike       Code = "look-alike"
-	InvisibleSpace  Code = "invisible-space"
-	MissingColon    Code = "missing-colon"
-	TwoRecords      Code = "two-records"
-	NotARecord      Code = "not-a-record"
-	BeforeAnyAgent  Code = "before-any-agent"
-	AgentList       Code = "agent-list"
-	AgentWildcard   Code = "agent-wildcard"
-	AgentName       Code = "agent-name"
-	Obsolete        Code = "obsolete"
-	InvalidValue    Code = "invalid-value"
-	RelativeSitemap Code = "relative-sitemap"
-	NeedsPunycode   Code = "needs-punycode"
-)
+// A Config holds the settings for checking and fixing. The zero value runs every check.
+type Config struct {
+	// Ignore lists the codes that are neither reported nor fixed.
+	Ignore []Code
+}
 
-// Codes for rules that cannot work.
-const (
-	NoLeadingSlash Code = "no-leading-slash"
-	FullURL        Code = "full-url"
-	DollarInside   Code = "dollar-inside"
-	SeveralPaths   Code = "several-paths"
-	CutAtHash      Code = "cut-at-hash"
-	Duplicate      Code = "duplicate"
-	NeverDecides   Code = "never-decides"
-)
-
-// Codes for what works, but perhaps not as meant.
-const (
-	FusedGroup     Code = "fused-group"
-	DropsStarRules Code = "drops-star-rules"
-	SiteBlocked    Code = "site-blocked"
-	AssetsBlocked  Code = "assets-blocked"
-	LongDelay      Code = "long-delay"
-	DialectsDiffer Code = "dialects-differ"
-)
-
-// Check returns the findings for a robots.txt, by line and column.
+// Check returns the findings for a robots.txt, sorted by line and column.
+// A comment such as "# lint:ignore site-blocked" silences a code on one line.
 //
-// It reads at most robots.DefaultMaxSize bytes, lists at most 1,000 findings of
-// one code and severity, and does a bounded amount of searching. It says so, with
-// the code [TooLarge] or [Incomplete], if it meets one of those limits.
-func Check(src []byte) []Finding {
-	r := &report{counts: make(map[kind]int), flawed: make(map[int]bool)}
-	checkMeaning(r, src, checkLines(r, src))
-	slices.SortStableFunc(r.findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-	})
-	return r.findings
-}
+// Check reads at most robots.DefaultMaxSize bytes, lists at most 1,000 findings
+// with the same code and severity, and does a bounded amount of searching. If it
+// reaches a limit, it reports a finding with the code [Incomplete].
+func Check(src []byte) []Finding { return Config{}.Check(src) }
 
-const maxPerKind = 1000
+// Check is like the function [Check], with the settings of c.
+func (c Config) Check(src []byte) []Finding { return c.check(readDocument(src), checks) }
 
-type kind struct {
-	code     Code
-	severity Severity
-}
-
-type report struct {
-	findings []Finding
-	counts   map[kind]int
-	flawed   map[int]bool // lines that have a warning or an error
-}
-
-// A position is a line and a column.
-type position struct{ line, column int }
-
-// add reports a finding. The result is for setting its Fix or Path at once.
-func (r *report) add(at position, severity Severity, code Code, format string, args ...any) *Finding {
-	if severity > Hint {
-		r.flawed[at.line] = true
+func (c Config) check(doc *document, table []check) []Finding {
+	reports := c.limitReports(c.runChecks(doc, table))
+	reviewFixes(doc, reports)
+	var findings []Finding
+	for _, r := range reports {
+		findings = append(findings, r.Finding)
 	}
-	k := kind{code, severity}
-	if r.counts[k]++; r.counts[k] > maxPerKind {
-		if r.counts[k] == maxPerKind+1 && code != Incomplete {
-			r.add(at, Hint, Incomplete, "further findings like these %d of %s are not listed", maxPerKind, code)
-		}
-		return new(Finding)
-	}
-	r.findings = append(r.findings, Finding{
-		Line: at.line, Column: at.column, Code: code, Severity: severity, Message: fmt.Sprintf(format, args...),
-	})
-	return &r.findings[len(r.findings)-1]
+	return findings
 }
-
-// quote makes text from the file fit for a message.
-func quote(s string) string { return `"` + printable.Short(s, 80) + `"` }

@@ -1,213 +1,93 @@
 package lint
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/dialect"
-	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/syntax"
 )
 
-// checkValue checks a record that stands under a User-agent line with the given value.
-func (l line) checkValue(under string) {
-	switch l.Kind {
-	case syntax.UserAgent:
-		l.checkAgent()
-	case syntax.Allow, syntax.Disallow:
-		l.checkPattern()
-	case syntax.Sitemap:
-		l.checkSitemap()
-	case syntax.Host:
-		l.checkHost()
-	case syntax.CleanParam:
-		l.checkCleanParam()
-	case syntax.CrawlDelay:
-		l.checkDelay(under)
-	case syntax.RequestRate:
-		if _, ok := record.RequestRate(l.value); !ok {
-			l.invalid("requests per period, such as 10/1m")
-		}
-	case syntax.VisitTime:
-		if _, ok := record.VisitTime(l.value); !ok {
-			l.invalid("a range of times in UTC, such as 0100-0500")
-		}
-	default:
-		_, signals := record.Signals(l.value)
-		if list := slices.Collect(signals); list == nil || slices.ContainsFunc(list, func(s record.Signal) bool { return !s.Valid }) {
-			l.invalid("a list such as search=yes, ai-train=no")
-		}
-	}
+// Codes for the values of records other than agents and rules.
+const (
+	// InvalidValue means that crawlers cannot read the value of a record.
+	InvalidValue Code = "invalid-value"
+	// LongDelay means that a Crawl-delay allows only a few pages a day.
+	LongDelay Code = "long-delay"
+)
+
+var valueChecks = []check{
+	{
+		code: InvalidValue, run: checkValues, severities: []Severity{Hint, Warning},
+		doc:      "`Crawl-delay: soon`, and the like for other records; a hint for an empty `Sitemap`",
+		yieldsTo: append([]Code{UnreachableSitemap}, valueErrors...),
+	},
+	{
+		code: LongDelay, run: checkLongDelays, severities: []Severity{Hint, Warning},
+		doc: "A `Crawl-delay` of 30 seconds or more; a warning from 5 minutes for `*`, Googlebot or bingbot",
+	},
 }
 
-func (l line) invalid(want string) {
-	l.add(l.atValue(), Warning, InvalidValue, "%s is not %s, so crawlers ignore it", quote(l.value), want)
+// isValid applies the value check from the table of record kinds.
+func isValid(value string, kind syntax.Kind) bool {
+	valid := kind.Spec().Valid
+	return valid == nil || valid(value)
 }
 
-func (l line) checkAgent() {
-	whole, token := agent.InLine(l.value, dialect.RFC9309)
-	// What follows a version or a bracket is a pasted header's, commas and all.
-	name := l.value[:strings.IndexAny(l.value+"/", "/(")]
-	names := strings.FieldsFunc(name, func(r rune) bool { return r == ',' || r == ';' || r == '|' })
-	if words := strings.Fields(name); len(names) == 1 && !slices.ContainsFunc(words, isNoCrawler) {
-		names = words
-	}
-
-	for i := range names {
-		names[i] = ascii.Trim(names[i])
-	}
-
-	switch {
-	case l.value == agent.Star:
-	case len(names) > 1 && !slices.ContainsFunc(names, isNoName):
-		l.add(l.atValue(), Warning, AgentList, "a User-agent line names one crawler, so at most %s obeys this group", quote(names[0])).
-			Fix = l.withValue(strings.Join(names, "\nUser-agent: "))
-	case whole == agent.Star:
-		l.add(l.atValue(), Warning, AgentWildcard, "some crawlers read this as * and ignore the rest, and others ignore the group")
-	case strings.Contains(name, "*"):
-		f := l.add(l.at(l.ValueStart+strings.IndexByte(name, '*')), Warning, AgentWildcard,
-			"* is no wildcard within a name; crawlers compare whole names, so this is at most for %s", quote(cmp.Or(token, whole)))
-		if bare := strings.Trim(name, "*"); agent.IsToken(bare) {
-			f.Fix = l.withValue(bare)
-		}
-	case whole == "":
-		l.add(l.atValue(), Error, AgentName, "this names no crawler, so none obeys the group on its account")
-	case ascii.EqualFold(token, "Mozilla") && strings.Contains(l.value, "(") && agent.Name(l.value) != token:
-		l.add(l.atValue(), Hint, AgentName, "crawlers look for their name, not their whole User-Agent header, and will not find it here").
-			Fix = l.withValue(agent.Name(l.value))
-	case whole != token && agent.Lookup(token).Name != "":
-		l.add(l.atValue(), Warning, AgentName, "the name ends after %s, so this group binds that crawler itself", quote(token))
-	}
-}
-
-func isNoName(s string) bool {
-	return s != agent.Star && !agent.IsToken(strings.ReplaceAll(s, " ", ""))
-}
-
-func isNoCrawler(word string) bool {
-	return word != agent.Star && (len(word) < len("Slurp") || !agent.SoundsLikeCrawler(word) ||
-		ascii.EqualFold(word, "spider") || ascii.EqualFold(word, "crawler") || ascii.EqualFold(word, "robot"))
-}
-
-func (l line) checkPattern() {
-	pattern := l.value
-	_, path, isURL := origin.Split(pattern)
-	_, rest := ascii.CutSpace(pattern)
-	switch {
-	case pattern == "":
-	case isURL:
-		f := l.add(l.atValue(), Error, FullURL, "a rule is matched against the path alone, so one with a scheme and host matches nothing")
-		// A bare host is most often another site's, and "/" would block all of this one.
-		if path = strings.TrimPrefix(path, "/"); strings.Trim(path, "*") != "" {
-			f.Fix = l.withValue("/" + path)
-		}
-	case pattern[0] != '/' && pattern[0] != '*':
-		f := l.add(l.atValue(), Error, NoLeadingSlash, "every path starts with /, so %s matches nothing", quote(pattern))
+func checkValues(p *pass) {
+	for l := range p.records() {
 		switch {
-		case strings.HasPrefix(pattern, "./"):
-			f.Fix = l.withValue(pattern[1:])
-		case strings.ContainsAny(pattern[:1], "?&."):
-			f.Fix = l.withValue("/*" + pattern)
-		case ascii.IsLetter(pattern[0]) || ascii.IsDigit(pattern[0]) || pattern[0] == '_' || pattern[0] >= utf8.RuneSelf:
-			f.Fix = l.withValue("/" + pattern)
+		case isSignal(l):
+			// checkSignalSyntax says exactly what is wrong.
+		case l.kind == syntax.Sitemap && l.value == "":
+			p.report(l.atKey(), Hint, "this line names no sitemap")
+		case !isValid(l.value, l.kind):
+			p.report(l.atValue(), Warning, "%s is not %s, so crawlers may ignore it", quote(l.value), l.kind.Spec().Want)
+		case l.kind == syntax.CrawlDelay && strings.Trim(l.value, "0123456789.") != "":
+			found := p.report(l.atValue(), Warning, "many crawlers ignore a delay that has a unit or a decimal comma")
+			number := strings.TrimRightFunc(l.value, func(r rune) bool { return r < '0' || r > '9' })
+			// The comma in "1,000" may separate thousands.
+			_, fraction, _ := strings.Cut(number, ",")
+			if len(fraction) != 3 {
+				found.fix(l.withValue(strings.Replace(number, ",", ".", 1)))
+			}
 		}
-	case strings.HasPrefix(rest, "/"):
-		l.add(l.at(l.ValueEnd-len(rest)), Warning, SeveralPaths, "a rule holds one path, so crawlers take this for a single one with a space in it").
-			Fix = l.withValue(strings.Join(splitPaths(pattern), "\n"+l.Kind.Key()+": "))
-	case strings.Contains(strings.TrimSuffix(pattern, "$"), "$"):
-		// A name such as $filter or $file is a real part of many URLs.
-		i, severity := strings.IndexByte(pattern, '$'), Warning
-		if ascii.IsLetter(pattern[i+1]) {
-			severity = Hint
+	}
+}
+
+// The delays from which there is a hint, and a warning.
+const (
+	longDelay     = 30 * time.Second
+	veryLongDelay = 5 * time.Minute
+)
+
+func checkLongDelays(p *pass) {
+	important := make(map[int32]bool) // by block
+	for block, agents := range p.blockAgents {
+		important[block] = slices.ContainsFunc(agents, addressesMainEngine)
+	}
+	for l := range p.records(syntax.CrawlDelay) {
+		delay, ok := record.Delay(l.value)
+		if !ok || delay < longDelay {
+			continue
 		}
-		l.add(l.at(l.ValueStart+i), severity, DollarInside, "$ marks the end of a URL only at the end of a rule; here the URL must hold a dollar sign")
-	case l.ValueEnd+1 < len(l.Text) && l.Text[l.ValueEnd] == '#' && !ascii.IsSpace(l.Text[l.ValueEnd+1]):
-		l.add(l.at(l.ValueEnd), Warning, CutAtHash, "# starts a comment, so the rule is just %s; crawlers never send a URL's fragment", quote(pattern))
+		severity := Hint
+		if delay >= veryLongDelay && important[l.block] {
+			severity = Warning
+		}
+		pages := max(int(24*time.Hour/delay), 1)
+		p.report(l.atValue(), severity, "a crawler that obeys this delay, as bingbot does, can fetch at most %d pages a day", pages)
 	}
 }
 
-func splitPaths(list string) []string {
-	paths := strings.Split(strings.ReplaceAll(list, "\t", " "), " /")
-	for i, path := range paths {
-		paths[i] = strings.Repeat("/", min(i, 1)) + strings.TrimRight(path, ",; ")
-	}
-	return paths
-}
-
-func (l line) checkSitemap() {
-	switch _, err := origin.Of(l.value); {
-	case l.value == "":
-		l.add(l.atKey(), Hint, InvalidValue, "this line names no sitemap")
-	case !strings.Contains(l.value, "://"):
-		l.add(l.atValue(), Warning, RelativeSitemap, "search engines ignore a sitemap that is not a full URL with scheme and host")
-	case err != nil || !ascii.HasPrefixFold(l.value, "http") && !ascii.HasPrefixFold(l.value, "ftp:"):
-		l.invalid("a URL")
-	default:
-		l.checkPunycode("")
-	}
-}
-
-func (l line) checkHost() {
-	if !record.ValidHost(l.value) {
-		l.invalid("a domain name")
-		return
-	}
-	l.add(l.atKey(), Hint, Obsolete, "only Yandex read Host, and it has not since 2018; redirect to the main host instead")
-	if strings.Contains(l.value, "://") {
-		l.checkPunycode("")
-	} else {
-		l.checkPunycode("http://")
-	}
-}
-
-// checkPunycode checks the value, which is a valid URL once scheme is put before it.
-func (l line) checkPunycode(scheme string) {
-	written, rest, _ := origin.Split(scheme + l.value)
-	if utf8.RuneCountInString(written) < len(written) {
-		encoded, _ := origin.Of(written)
-		l.add(l.atValue(), Warning, NeedsPunycode, "Yandex ignores a host that is not written in Punycode").
-			Fix = l.withValue(strings.TrimPrefix(encoded, scheme) + rest)
-	}
-}
-
-func (l line) checkCleanParam() {
-	names, prefix := record.CleanParam(l.value)
-	badName := func(name string) bool { return name == "" || strings.ContainsAny(name, "=?/,") }
-	if slices.ContainsFunc(slices.Collect(names), badName) ||
-		prefix != "" && (strings.IndexAny(prefix, "/*") != 0 || strings.ContainsAny(prefix, "?&= \t")) {
-		l.add(l.atValue(), Warning, InvalidValue,
-			"%s is not parameter names joined by & and then a path without a query, so Yandex may ignore it", quote(l.value))
-	}
-}
-
-func (l line) checkDelay(under string) {
-	delay, ok := record.Delay(l.value)
-	if !ok {
-		l.invalid("a number of seconds")
-		return
-	}
-	if strings.Trim(l.value, "0123456789.") != "" {
-		number := strings.TrimRightFunc(l.value, func(r rune) bool { return r < '0' || r > '9' })
-		l.add(l.atValue(), Warning, InvalidValue, "many crawlers ignore a delay that is not a plain number with a decimal point").
-			Fix = l.withValue(strings.Replace(number, ",", ".", 1))
-	}
-	if delay < 30*time.Second {
-		return
-	}
-	severity := Hint
-	if delay >= 5*time.Minute && (under == agent.Star || isSearchEngine(under)) {
-		severity = Warning
-	}
-	l.add(l.atValue(), severity, LongDelay, "a crawler that keeps this delay, as Bing's does, can fetch at most %d pages a day", max(int(24*time.Hour/delay), 1))
-}
-
-// isSearchEngine reports whether few sites would want to keep this crawler out.
-func isSearchEngine(name string) bool {
-	return ascii.EqualFold(name, "Googlebot") || ascii.EqualFold(name, "bingbot")
+// addressesMainEngine reports whether a User-agent line has a name that one of
+// mainEngines looks for.
+func addressesMainEngine(l *line) bool {
+	name := agentOf(l)
+	return name == agent.Star || name != "" && slices.ContainsFunc(mainEngines, func(engine string) bool {
+		return ascii.EqualFold(name, engine) || ascii.EqualFold(name, agent.Lookup(engine).Fallback)
+	})
 }

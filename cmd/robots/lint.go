@@ -5,62 +5,117 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/cmd/robots/internal/atomicfile"
 	"github.com/robots/robots/lint"
 )
 
-const lintHelp = `Usage: robots lint SOURCE...
+const lintHelp = `Usage: robots lint [-fix] [-ignore CODE]... [-fail-on SEVERITY] [-github] SOURCE...
 
 Finds the mistakes in a robots.txt. A SOURCE is a file, - for standard input, or
-a site's URL. Hints alone do not change the exit status.
+a URL. By default, warnings and errors make the exit status 1, and hints do not.
+The comment "# lint:ignore CODE" silences a code on one line of the file.
 
 Examples:
   robots lint public/robots.txt
+  robots lint -fix public/robots.txt
+  robots lint -github -ignore site-blocked staging/robots.txt
   robots lint -json https://example.com
 `
 
-type lintRow struct {
-	File string `json:"file"`
-	lint.Finding
+// A lintRun holds the settings of one run of robots lint.
+type lintRun struct {
+	*app
+	config  lint.Config
+	fix     bool
+	failOn  lint.Severity
+	printer lintPrinter
 }
 
 func (a *app) lint(ctx context.Context, args []string) error {
+	r := &lintRun{app: a, printer: lintText{a}}
 	flags := flag.NewFlagSet("lint", flag.ContinueOnError)
 	out := formatFlags(flags, false)
+	github := flags.Bool("github", false, "print annotations for GitHub Actions")
+	flags.BoolVar(&r.fix, "fix", false, "rewrite each file with the fixes that leave no doubt, and report what remains")
+	flags.TextVar(&r.failOn, "fail-on", lint.Warning, "exit with 1 for a finding of at least this `SEVERITY`: hint, warning or error")
+	flags.Func("ignore", "neither report nor fix the findings with this `CODE`; may be repeated", r.ignore)
 	sources, err := a.parse(flags, args, lintHelp)
 	if err != nil {
 		return err
 	}
-	if len(sources) == 0 {
+
+	switch {
+	case len(sources) == 0:
 		return errors.New("lint needs a file, - or a site's URL")
+	case r.fix && (slices.Contains(sources, "-") || slices.ContainsFunc(sources, isURL)):
+		return errors.New("-fix rewrites a file, so it cannot take - or a URL")
+	case out.json && *github:
+		return errors.New("choose one of -json and -github")
+	case out.json:
+		r.printer = lintJSON{a}
+	case *github:
+		r.printer = lintGitHub{a}
 	}
 	for _, source := range sources {
-		src, err := a.readSource(ctx, source)
-		if err != nil {
-			a.fail(err)
-			continue
+		if ctx.Err() != nil {
+			break
 		}
-		name := sourceName(source)
-		for _, f := range lint.Check(src) {
-			if f.Severity > lint.Hint {
-				a.raiseStatus(found)
-			}
-			if out.json {
-				writeJSON(a, lintRow{name, f})
-			} else {
-				a.writeFinding(name, f)
-			}
-		}
+		r.lintSource(ctx, source)
 	}
 	return nil
 }
 
-func (a *app) writeFinding(file string, f lint.Finding) {
-	fmt.Fprintf(a.stdout, "%s:%d:%d: %s: %s [%s]\n",
-		printable.String(file), f.Line, f.Column, a.paint(severityColours[f.Severity], f.Severity.String()), f.Message, f.Code)
-	for line := range strings.Lines(strings.ReplaceAll(f.Fix, "\t", " ")) {
-		fmt.Fprintf(a.stdout, "    fix: %s\n", a.paint(green, printable.Short(strings.TrimSuffix(line, "\n"), 500)))
+// ignore adds the codes in one -ignore flag, which commas may separate.
+func (r *lintRun) ignore(list string) error {
+	for name := range strings.SplitSeq(list, ",") {
+		code := lint.Code(strings.ToLower(strings.TrimSpace(name)))
+		if !slices.Contains(lint.Codes(), code) {
+			return fmt.Errorf("unknown code %q; a code is the word in brackets after a finding", name)
+		}
+		r.config.Ignore = append(r.config.Ignore, code)
 	}
+	return nil
+}
+
+func (r *lintRun) lintSource(ctx context.Context, source string) {
+	file, err := r.loadSource(ctx, source)
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	src := file.body
+	if r.fix {
+		src = r.fixFile(ctx, source, src)
+	}
+	for _, f := range r.config.Check(src) {
+		if f.Severity >= r.failOn {
+			r.raiseStatus(found)
+		}
+		r.printer.finding(source, f)
+	}
+}
+
+// fixFile rewrites a file and reports the changes. It returns what the file holds
+// afterwards, which is src if nothing was or could be written.
+func (r *lintRun) fixFile(ctx context.Context, path string, src []byte) []byte {
+	result, err := r.config.Fix(src)
+	if err != nil {
+		r.fail(fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "lint: ")))
+		return src
+	}
+	if len(result.Changes) == 0 || ctx.Err() != nil {
+		return src
+	}
+	if err := atomicfile.Replace(path, result.Text); err != nil {
+		r.fail(err)
+		return src
+	}
+	r.printer.fixed(path, result)
+	if result.Effect.Incomplete {
+		r.note(path + ": the search reached its limit, so the fixes may affect paths that are not listed")
+	}
+	return result.Text
 }

@@ -1,12 +1,102 @@
 package main
 
 import (
+	"os"
+	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestLintGolden(t *testing.T) {
 	checkGolden(t, "lint",
 		"help lint", "lint",
-		"lint ../../lint/testdata/mistakes.txt", "lint -json testdata/robots.txt", "lint SITE BARE DOWN",
+		"lint ../../lint/testdata/mistakes.txt", "lint -json testdata/robots.txt", "lint -github ./testdata/robots.txt SITE",
+		"lint SITE BARE DOWN", "lint -fix SITE", "lint -fix -", "lint -json -github -", "lint -ignore nothing -", "lint -fail-on fatal -",
 	)
+}
+
+func TestLintExitStatus(t *testing.T) {
+	const hint, warning, mistake = "Host: a.test\n", "Sitemap: /a.xml\n", "Disallow: /a\n"
+	tests := []struct {
+		src, flags string
+		want       status
+	}{
+		{hint, "", clean},
+		{hint, "-fail-on hint", found},
+		{warning, "", found},
+		{warning, "-fail-on error", clean},
+		{mistake, "-fail-on error", found},
+		{warning + mistake, "-ignore relative-sitemap", found},
+		{warning + mistake, "-ignore relative-sitemap -ignore before-any-agent", clean},
+		{warning + mistake, "-ignore Relative-Sitemap,before-any-agent", clean},
+		{strings.Repeat("\n", 5<<20), "-fail-on error -ignore too-large", found}, // incomplete
+	}
+	for _, tt := range tests {
+		assert.Equal(t, tt.want, run(t, tt.src, "lint - "+tt.flags).status, "%.40q %s", tt.src, tt.flags)
+	}
+}
+
+// writeLintFile creates a file in a new current directory, and returns a function that reads it.
+func writeLintFile(t *testing.T, name, content string) func() string {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile(name, []byte(content), 0o600))
+	return func() string {
+		data, err := os.ReadFile(name)
+		require.NoError(t, err)
+		return string(data)
+	}
+}
+
+func TestLintFix(t *testing.T) {
+	const src = "\uFEFFUser-agent: *\r\nDisallow: admin/\r\n"
+	for flags, want := range map[string]string{
+		"": "r.txt:2: fixed [no-leading-slash]\n    was: Disallow: admin/\n    now: Disallow: /admin/\n" +
+			"r.txt: now blocked for *: paths such as /admin/\n",
+		"-json": `{"file":"r.txt","kind":"fixed","line":2,"code":"no-leading-slash","was":"Disallow: admin/","now":"Disallow: /admin/"}` + "\n" +
+			`{"file":"r.txt","kind":"verdict","agent":"*","path":"/admin/","allowed":false}` + "\n",
+		"-github": "::notice file=r.txt,line=2,col=1,title=no-leading-slash::fixed%0Awas: Disallow: admin/%0Anow: Disallow: /admin/\n" +
+			"::notice file=r.txt,line=1,col=1,title=effect of the fixes::now blocked for *: paths such as /admin/\n",
+	} {
+		read := writeLintFile(t, "r.txt", src)
+		require.NoError(t, os.Chmod("r.txt", 0o664))
+		before, err := os.Stat("r.txt")
+		require.NoError(t, err)
+
+		assert.Equal(t, result{want, "", clean}, run(t, "", "lint -fix r.txt "+flags))
+		assert.Equal(t, strings.Replace(src, "admin", "/admin", 1), read())
+		fixed, err := os.Stat("r.txt")
+		require.NoError(t, err)
+		assert.Equal(t, before.Mode(), fixed.Mode())
+
+		assert.Equal(t, result{}, run(t, "", "lint -fix r.txt "+flags))
+		again, err := os.Stat("r.txt")
+		require.NoError(t, err)
+		assert.True(t, os.SameFile(fixed, again), "the second run must not write")
+	}
+}
+
+func TestLintFixLeavesFilesThatItCannotFix(t *testing.T) {
+	const src = "User-agent: *\nDisallow: admin/\n"
+	for reason, content := range map[string]string{
+		"UTF-16": "\xff\xfe" + strings.Join(strings.Split(src, ""), "\x00") + "\x00",
+		"larger": src + strings.Repeat("#", 5<<20),
+	} {
+		read := writeLintFile(t, "r.txt", content)
+		got := run(t, "", "lint -fix r.txt")
+		assert.Equal(t, failed, got.status)
+		assert.Contains(t, got.stderr, reason)
+		assert.Contains(t, got.stdout, "fix, after review: Disallow: /admin/")
+		assert.Len(t, read(), len(content))
+		assert.Equal(t, content[:40], read()[:40])
+	}
+}
+
+func TestLintGitHubEscapesText(t *testing.T) {
+	writeLintFile(t, "a,b%.txt", "User-agent: *\nDisallow: /%0A/ /::error::x\n")
+	assert.Equal(t, "::warning file=a%2Cb%25.txt,line=2,col=17,title=several-paths::"+
+		"a rule holds one path, so crawlers read this list as a single path%0Afix: Disallow: /%250A/%0Afix: Disallow: /::error::x\n",
+		run(t, "", "lint -github a,b%.txt").stdout)
 }

@@ -1,0 +1,146 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/robots/robots/internal/pathsearch"
+	"github.com/robots/robots/internal/printable"
+)
+
+// A check looks for one kind of mistake. It sees neither the findings nor the
+// budget of any other check, so the order of the table has no effect.
+type check struct {
+	code       Code
+	severities []Severity // all that it reports
+	doc        string     // what it finds, in Markdown, for docs/lint.md
+	run        func(*pass)
+
+	// yieldsTo lists codes that explain a line better. If one of them is reported
+	// for a line, this check's findings for that line are dropped.
+	yieldsTo []Code
+}
+
+// checks is the table of all checks.
+var checks = slices.Concat(
+	fileChecks, characterChecks, keyChecks, agentChecks, patternChecks, valueChecks, sitemapChecks,
+	signalChecks, groupChecks, ruleChecks, searchChecks, dialectChecks, commentChecks,
+)
+
+// Limits on the work and on the output.
+const (
+	// searchBudget is the work that one search may do. A unit of pathsearch.Budget
+	// is about a nanosecond.
+	searchBudget = 1e9
+	// maxReports is the number of findings listed with the same code and severity.
+	maxReports = 1000
+)
+
+// A pass is one run of one check over a document.
+type pass struct {
+	*document
+	code    Code
+	table   []check
+	budget  *pathsearch.Budget
+	reports []*report
+}
+
+// A position is a line and a column, both counted from 1.
+type position struct{ line, column int }
+
+var startOfFile = position{1, 1}
+
+// A report is a finding whose fix has not been reviewed yet.
+type report struct {
+	Finding
+	otherLine int // another line that may be the cause, or 0; yieldsTo applies to it too
+}
+
+// report adds a finding with the code of the running check.
+func (p *pass) report(at position, severity Severity, format string, args ...any) *report {
+	r := newReport(at, p.code, severity, fmt.Sprintf(format, args...))
+	p.reports = append(p.reports, r)
+	return r
+}
+
+func newReport(at position, code Code, severity Severity, message string) *report {
+	return &report{Finding: Finding{Line: at.line, Column: at.column, Code: code, Severity: severity, Message: message}}
+}
+
+// fix proposes a replacement for the line, where the author's meaning is certain.
+// Like every fix, it must still pass reviewFixes.
+func (r *report) fix(text string) { r.Fix, r.AutoFix = text, true }
+
+// suggest proposes a replacement for the line that a person must confirm.
+func (r *report) suggest(text string) { r.Fix, r.AutoFix = text, false }
+
+// quote makes text from the file fit for a message.
+func quote(s string) string { return `"` + printable.Short(s, 80) + `"` }
+
+// runChecks runs the checks of a table, and returns the sorted reports that are
+// neither ignored nor explained better by another report.
+func (c Config) runChecks(doc *document, table []check) []*report {
+	var reports []*report
+	yieldsTo := make(map[Code][]Code)
+	for _, check := range table {
+		p := &pass{document: doc, code: check.code, table: table, budget: pathsearch.NewBudget(searchBudget)}
+		check.run(p)
+		reports = append(reports, p.reports...)
+		yieldsTo[check.code] = check.yieldsTo
+
+		// The finding is as severe as the worst one that may have been missed.
+		if p.budget.Incomplete() && !c.ignores(check.code) {
+			message := fmt.Sprintf("the rules are too many or too complex to finish the check for %s", check.code)
+			reports = append(reports, newReport(startOfFile, Incomplete, slices.Max(check.severities), message))
+		}
+	}
+
+	reported := make(map[codeOnLine]bool)
+	for _, r := range reports {
+		reported[codeOnLine{r.Code, r.Line}] = true
+	}
+	silenced := doc.silencedCodes()
+	reports = slices.DeleteFunc(reports, func(r *report) bool {
+		isBetter := func(code Code) bool {
+			return reported[codeOnLine{code, r.Line}] || reported[codeOnLine{code, r.otherLine}]
+		}
+		return c.ignores(r.Code) || silenced[codeOnLine{r.Code, r.Line}] || slices.ContainsFunc(yieldsTo[r.Code], isBetter)
+	})
+
+	slices.SortFunc(reports, func(a, b *report) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
+			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+	})
+	return reports
+}
+
+type codeOnLine struct {
+	code Code
+	line int
+}
+
+func (c Config) ignores(code Code) bool { return slices.Contains(c.Ignore, code) }
+
+// limitReports keeps the first maxReports reports with each code and severity, and
+// puts a notice in the place of the next.
+func (c Config) limitReports(reports []*report) []*report {
+	type category struct {
+		code     Code
+		severity Severity
+	}
+	counts := make(map[category]int)
+	var kept []*report
+	for _, r := range reports {
+		key := category{r.Code, r.Severity}
+		counts[key]++
+		switch {
+		case counts[key] <= maxReports:
+			kept = append(kept, r)
+		case counts[key] == maxReports+1 && !c.ignores(Incomplete):
+			message := fmt.Sprintf("only the first %d findings of %s are listed", maxReports, r.Code)
+			kept = append(kept, newReport(position{r.Line, r.Column}, Incomplete, r.Severity, message))
+		}
+	}
+	return kept
+}

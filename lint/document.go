@@ -1,0 +1,194 @@
+package lint
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// maxLines is the number of lines, not counting blank ones, that a document holds.
+// It bounds the memory for a large file of very short lines.
+const maxLines = 300_000
+
+const byteOrderMark = "\uFEFF"
+
+// A document is a robots.txt, prepared for the checks. They must not change it.
+type document struct {
+	src       []byte  // as given
+	text      []byte  // the same as src, unless that is in UTF-16 or past the size limit
+	lines     []*line // without the blank ones
+	truncated bool    // there are more lines than maxLines, or more bytes than the size limit
+
+	files       [dialect.Count]*robots.File
+	groupAgents map[int32][]*line // the User-agent lines of each group
+	blockAgents map[int32][]*line // the User-agent lines of each agent block
+	isWebPage   bool              // it has markup and no User-agent line
+
+	*classIndex
+}
+
+// A line is a line of a document.
+type line struct {
+	number int
+	offset int    // of its start in document.text
+	text   string // without the line end
+	kind   syntax.Kind
+
+	// The key and the value, and where they start in text. For junk, the key is
+	// everything before the comment.
+	key, value           string
+	keyStart, valueStart int
+	hasColon             bool
+
+	group, block int32 // see syntax.Tracker
+	inMarkup     bool
+	afterBlank   bool // a blank line separates it from the record above
+	amongAgents  bool // it stands inside a group's list of User-agent lines
+}
+
+func readDocument(src []byte) *document {
+	d := &document{src: src, groupAgents: make(map[int32][]*line), blockAgents: make(map[int32][]*line)}
+	d.scan()
+	for _, l := range d.lines {
+		agents := d.groupAgents[l.group]
+		l.amongAgents = len(agents) > 0 && l.number < agents[len(agents)-1].number
+	}
+	for id := range dialect.Count {
+		d.files[id] = parse(src, id)
+	}
+	d.classIndex = newClassIndex(d.file())
+	return d
+}
+
+// parse returns what a dialect reads of src. The only possible error is for the
+// size, which has a check of its own.
+func parse(src []byte, id dialect.ID) *robots.File {
+	file, _ := robots.Parse(src, robots.WithDialect(robots.Dialect(id)))
+	return file
+}
+
+func (d *document) scan() {
+	if bytes.HasPrefix(d.src, []byte(byteOrderMark)) {
+		d.text = []byte(byteOrderMark)
+	}
+	var s syntax.Scanner
+	s.Reset(d.src, dialect.RFC9309, robots.DefaultMaxSize)
+	afterBlank, hasMarkup := false, false
+	for s.Scan() {
+		offset := len(d.text)
+		d.text = append(d.text, s.Raw()...)
+		hasMarkup = hasMarkup || s.InMarkup
+		switch {
+		case s.Kind == syntax.Blank:
+			afterBlank = true
+		case len(d.lines) == maxLines:
+			d.truncated = true
+		default:
+			d.addLine(&s, offset, afterBlank)
+			afterBlank = afterBlank && !s.Kind.IsRecord()
+		}
+	}
+	overflow, _ := s.Overflow()
+	d.truncated = d.truncated || overflow
+	d.isWebPage = hasMarkup && s.Agents == 0
+}
+
+func (d *document) addLine(s *syntax.Scanner, offset int, afterBlank bool) {
+	text := string(s.Text)
+	l := &line{
+		number: s.Number, offset: offset, text: text, kind: s.Kind,
+		key: text[s.KeyStart:s.KeyEnd], value: text[s.ValueStart:s.ValueEnd],
+		keyStart: s.KeyStart, valueStart: s.ValueStart, hasColon: s.HasColon(),
+		group: s.Group, block: s.Block, inMarkup: s.InMarkup, afterBlank: afterBlank,
+	}
+	d.lines = append(d.lines, l)
+	if l.kind == syntax.UserAgent {
+		d.groupAgents[l.group] = append(d.groupAgents[l.group], l)
+		d.blockAgents[l.block] = append(d.blockAgents[l.block], l)
+	}
+}
+
+// file returns the document as the default dialect reads it.
+func (d *document) file() *robots.File { return d.files[dialect.RFC9309] }
+
+// linesWhere yields the lines for which keep returns true.
+func (d *document) linesWhere(keep func(*line) bool) iter.Seq[*line] {
+	return func(yield func(*line) bool) {
+		for _, l := range d.lines {
+			if keep(l) && !yield(l) {
+				return
+			}
+		}
+	}
+}
+
+// records yields the known records of the given kinds, or of all kinds if none is
+// given. It leaves out the text of a web page, which is reported as a whole.
+func (d *document) records(kinds ...syntax.Kind) iter.Seq[*line] {
+	return d.linesWhere(func(l *line) bool {
+		if !l.kind.IsRecord() || d.isWebPage && l.inMarkup {
+			return false
+		}
+		return len(kinds) == 0 || slices.Contains(kinds, l.kind)
+	})
+}
+
+// rules yields the Allow and Disallow lines that have a pattern.
+func (d *document) rules() iter.Seq[*line] {
+	return d.linesWhere(func(l *line) bool { return l.kind.IsRule() && l.value != "" })
+}
+
+// unreadLines yields the lines that hold text but no known record. It leaves out
+// markup and binary data, which are reported for the file as a whole.
+func (d *document) unreadLines() iter.Seq[*line] {
+	return d.linesWhere(func(l *line) bool { return l.isUnread() && !l.inMarkup && !isBinary(l.text) })
+}
+
+// lineAt returns the line with the given number, or nil if it is not among d.lines.
+func (d *document) lineAt(number int) *line {
+	i, found := slices.BinarySearchFunc(d.lines, number, func(l *line, number int) int { return l.number - number })
+	if !found {
+		return nil
+	}
+	return d.lines[i]
+}
+
+// atValueOf returns the position of the value on the line with the given number.
+func (d *document) atValueOf(number int) position {
+	l := d.lineAt(number)
+	if l == nil {
+		return position{number, 1}
+	}
+	return l.atValue()
+}
+
+func (l *line) isUnread() bool { return l.kind == syntax.Junk || l.kind == syntax.Unknown }
+
+func (l *line) keyEnd() int   { return l.keyStart + len(l.key) }
+func (l *line) valueEnd() int { return l.valueStart + len(l.value) }
+
+// content returns the line without its indentation and its comment.
+func (l *line) content() string { return l.text[l.keyStart:l.valueEnd()] }
+
+func (l *line) at(offset int) position { return position{l.number, offset + 1} }
+func (l *line) atKey() position        { return l.at(l.keyStart) }
+func (l *line) atValue() position      { return l.at(l.valueStart) }
+
+// replace returns the line with text in place of its bytes from start to end.
+func (l *line) replace(start, end int, text string) string {
+	return l.text[:start] + text + l.text[end:]
+}
+
+func (l *line) withKey(key string) string      { return l.replace(l.keyStart, l.keyEnd(), key) }
+func (l *line) withValue(value string) string  { return l.replace(l.valueStart, l.valueEnd(), value) }
+func (l *line) withContent(text string) string { return l.replace(l.keyStart, l.valueEnd(), text) }
+
+// withValues returns one copy of the line for each value. The comment stays on the last.
+func (l *line) withValues(values []string) string {
+	return l.withValue(strings.Join(values, "\n"+l.text[:l.valueStart]))
+}

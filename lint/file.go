@@ -1,0 +1,125 @@
+package lint
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// Codes for the file as a whole.
+const (
+	// HTMLPage means that the file is a web page, or contains HTML.
+	HTMLPage Code = "html-page"
+	// NoRecords means that the file has content, but nothing that crawlers can read.
+	NoRecords Code = "no-records"
+	// UTF16 means that the file is saved as UTF-16.
+	UTF16 Code = "utf-16"
+	// TooLarge means that the file is larger than search engines accept.
+	TooLarge Code = "too-large"
+	// Incomplete means that lint reached one of its own limits, so findings may be
+	// missing. It has the severity of the worst finding that could be missing.
+	Incomplete Code = "incomplete"
+)
+
+var fileChecks = []check{
+	{
+		code: HTMLPage, run: checkHTML, severities: []Severity{Hint, Warning, Error},
+		doc: "A web page in place of a robots.txt (error), HTML among real records (warning), or only an HTML comment (hint)",
+	},
+	{
+		code: NoRecords, run: checkNoRecords, severities: []Severity{Warning},
+		doc: "Text or binary data without a single record, such as an error message",
+	},
+	{
+		code: UTF16, run: checkUTF16, severities: []Severity{Error},
+		doc: "UTF-16, which Google and Yandex cannot read",
+	},
+	{
+		code: TooLarge, run: checkSize, severities: []Severity{Error},
+		doc: "More than 500 KiB",
+	},
+	{
+		code: Incomplete, run: checkTruncated, severities: []Severity{Hint, Warning, Error},
+		doc: "Lint reached one of its own [limits](#limits)",
+	},
+}
+
+func checkHTML(p *pass) {
+	tags := slices.Collect(p.linesWhere(func(l *line) bool { return l.isUnread() && l.key[0] == '<' }))
+	firstElement := slices.IndexFunc(tags, func(l *line) bool { return !strings.HasPrefix(l.key, "<!--") })
+	switch {
+	case len(tags) == 0:
+	case p.isWebPage:
+		p.report(tags[0].atKey(), Error, "this is an HTML page, not a robots.txt; crawlers find no rules in it and fetch everything")
+		return
+	case firstElement >= 0:
+		p.report(tags[firstElement].atKey(), Warning, "the file contains HTML; crawlers skip every line that starts with a tag")
+	default:
+		p.report(tags[0].atKey(), Hint, "crawlers skip this line, but they obey any record on a later line of an HTML comment")
+	}
+
+	for l := range p.records() {
+		tag := strings.LastIndexByte(l.value, '<')
+		if tag < 0 || !strings.HasSuffix(l.value, ">") {
+			continue
+		}
+		if ascii.HasPrefixFold(l.value[tag:], "<br") || strings.HasPrefix(l.value[tag:], "</") {
+			p.report(l.at(l.valueStart+tag), Warning, "crawlers read the HTML tag %s as part of the value", quote(l.value[tag:]))
+		}
+	}
+}
+
+func checkNoRecords(p *pass) {
+	if p.isWebPage || p.isUTF16() || p.truncated || slices.ContainsFunc(p.lines, func(l *line) bool { return l.kind.IsRecord() }) {
+		return
+	}
+	first := slices.IndexFunc(p.lines, (*line).isUnread)
+	if first >= 0 {
+		p.report(p.lines[first].atKey(), Warning, "no line of the file is a known record, so crawlers fetch everything")
+	}
+}
+
+func checkUTF16(p *pass) {
+	if p.isUTF16() {
+		p.report(startOfFile, Error, "the file is in UTF-16, so Google finds no rules in it and fetches everything; save it as UTF-8")
+	}
+}
+
+// isUTF16 reports whether the file starts with a byte-order mark of UTF-16, or with
+// four characters that each have a zero byte.
+func (d *document) isUTF16() bool {
+	head := d.src[:min(len(d.src), 8)]
+	return bytes.HasPrefix(head, []byte{0xff, 0xfe}) || bytes.HasPrefix(head, []byte{0xfe, 0xff}) ||
+		bytes.Count(head, []byte{0}) == 4
+}
+
+// isBinary reports whether a line has too many zero bytes to be text.
+func isBinary(text string) bool { return strings.Count(text, "\x00") > len(text)/3 }
+
+func (d *document) isTooLarge() bool { return len(d.src) > dialect.EngineLimit }
+
+func checkSize(p *pass) {
+	if !p.isTooLarge() {
+		return
+	}
+	// Google's dialect stops at the limit, so the last line that it reads is the place.
+	var s syntax.Scanner
+	s.Reset(p.src, dialect.Google, robots.DefaultMaxSize)
+	lastLine := 1
+	for s.Scan() {
+		lastLine = s.Number
+	}
+	p.report(position{lastLine, 1}, Error,
+		"the file passes 500 KiB here; Google ignores the rest, and Yandex ignores the whole file and fetches everything")
+}
+
+func checkTruncated(p *pass) {
+	if p.truncated {
+		p.report(startOfFile, Error, "only the first %d MiB or %d lines were checked", robots.DefaultMaxSize>>20, maxLines)
+	}
+}

@@ -1,0 +1,153 @@
+package lint
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots/diff"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/pathsearch"
+)
+
+// ErrCannotFix is wrapped by every error of [Fix].
+var ErrCannotFix = errors.New("lint: cannot fix the file")
+
+// A FixResult is a corrected robots.txt, and an account of the corrections.
+type FixResult struct {
+	// Text is the corrected file. Every byte outside the changed lines is as it was.
+	Text []byte
+	// Changes lists the fixes by line. A line can be fixed more than once.
+	Changes []Change
+	// Effect says which paths have another verdict in Text, and which records differ.
+	Effect diff.Result
+}
+
+// A Change is one fix that was applied.
+type Change struct {
+	Line int    `json:"line"` // in the original file
+	Code Code   `json:"code"`
+	Was  string `json:"was"` // the line, with the file's own bytes
+	Now  string `json:"now"` // one or more lines, separated by "\n"
+}
+
+// Fix applies the fixes that leave no doubt, which are those of the findings with
+// [Finding.AutoFix] set. It repeats that until none is left, so fixing the result
+// again changes nothing. It never closes the site to any crawler.
+//
+// Fix refuses a file that is in UTF-16, is a web page, or is larger than 500 KiB.
+// It does not change src.
+func Fix(src []byte) (FixResult, error) { return Config{}.Fix(src) }
+
+// maxRounds bounds the work of Fix. A round applies at most one fix to each line.
+const maxRounds = 20
+
+// Fix is like the function [Fix], with the settings of c.
+func (c Config) Fix(src []byte) (FixResult, error) {
+	doc := readDocument(src)
+	original := doc.file()
+	var changes []Change
+	var history [][]*report // the fixes of each round
+	for range maxRounds {
+		if err := doc.checkRewritable(); err != nil {
+			return FixResult{}, err
+		}
+		fixes := c.nextFixes(doc)
+		if len(fixes) == 0 {
+			slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Line, b.Line) })
+			result := FixResult{Text: doc.text, Changes: changes}
+			if len(changes) > 0 {
+				result.Effect = diff.Files(original, doc.file())
+			}
+			return result, nil
+		}
+		changes = append(changes, describeFixes(doc, fixes, history)...)
+		history = append(history, fixes)
+		doc = readDocument(doc.apply(fixes))
+	}
+	return FixResult{}, fmt.Errorf("%w: it has too many mistakes that depend on each other", ErrCannotFix)
+}
+
+// checkRewritable returns an error if the document must not be fixed automatically.
+func (d *document) checkRewritable() error {
+	switch {
+	case d.isUTF16():
+		return fmt.Errorf("%w: it is in UTF-16; save it as UTF-8 first", ErrCannotFix)
+	case d.isTooLarge():
+		return fmt.Errorf("%w: it is, or would become, larger than %d KiB", ErrCannotFix, dialect.EngineLimit>>10)
+	case d.isWebPage:
+		return fmt.Errorf("%w: it is an HTML page", ErrCannotFix)
+	}
+	return nil
+}
+
+// nextFixes returns automatic fixes for different lines that are safe together.
+func (c Config) nextFixes(doc *document) []*report {
+	reports := c.runChecks(doc, checks)
+	reports = slices.DeleteFunc(reports, func(r *report) bool { return !r.AutoFix })
+	reviewFixes(doc, reports)
+	fixes := slices.DeleteFunc(reports, func(r *report) bool { return !r.AutoFix })
+	fixes = slices.CompactFunc(fixes, func(a, b *report) bool { return a.Line == b.Line })
+
+	// Each fix is safe alone, but two can close the site together: one mends
+	// "User-agen: *", and the other mends "Disallop: /". The rest wait for the next
+	// round, where they are reviewed again.
+	for len(fixes) > 1 && doc.effectOf(fixes, pathsearch.NewBudget(searchBudget)).risk != safe {
+		fixes = fixes[:len(fixes)/2]
+	}
+	return fixes
+}
+
+// describeFixes returns the changes for one round's fixes, with the line numbers
+// of the original file. The history holds the fixes of the earlier rounds.
+func describeFixes(doc *document, fixes []*report, history [][]*report) []Change {
+	changes := make([]Change, len(fixes))
+	for i, fix := range fixes {
+		changes[i] = Change{Line: fix.Line, Code: fix.Code, Was: doc.lineAt(fix.Line).text, Now: fix.Fix}
+	}
+	for _, earlier := range slices.Backward(history) {
+		// inserted lists the numbers, after that round, of the lines that it added.
+		var inserted []int
+		for _, fix := range earlier {
+			for range strings.Count(fix.Fix, "\n") {
+				inserted = append(inserted, fix.Line+len(inserted)+1)
+			}
+		}
+		for i := range changes {
+			above, _ := slices.BinarySearch(inserted, changes[i].Line+1)
+			changes[i].Line -= above
+		}
+	}
+	return changes
+}
+
+// apply returns the text with the fixes applied. They must be for different lines,
+// in order.
+func (d *document) apply(fixes []*report) []byte {
+	usualEnd := cmp.Or(firstLineEnd(d.text), "\n")
+	text := make([]byte, 0, len(d.text))
+	copied := 0
+	for _, fix := range fixes {
+		l := d.lineAt(fix.Line)
+		text = append(text, d.text[copied:l.offset]...)
+		copied = l.offset + len(l.text)
+		lineEnd := cmp.Or(firstLineEnd(d.text[copied:]), usualEnd)
+		text = append(text, strings.ReplaceAll(fix.Fix, "\n", lineEnd)...)
+	}
+	return append(text, d.text[copied:]...)
+}
+
+// firstLineEnd returns the first CRLF, LF or CR in text, or "".
+func firstLineEnd(text []byte) string {
+	i := bytes.IndexAny(text, "\r\n")
+	switch {
+	case i < 0:
+		return ""
+	case bytes.HasPrefix(text[i:], []byte("\r\n")):
+		return "\r\n"
+	}
+	return string(text[i])
+}

@@ -1,0 +1,202 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/pathsearch"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// Codes for records that apply to other crawlers than their author meant.
+const (
+	// BeforeAnyAgent means that a record needs a User-agent line above it, and has none.
+	BeforeAnyAgent Code = "before-any-agent"
+	// FusedGroup means that a group without rules is joined to the next group.
+	FusedGroup Code = "fused-group"
+	// DetachedRecord means that a record looks as if it were for all crawlers, but
+	// applies only to the group above.
+	DetachedRecord Code = "detached-record"
+	// DropsStarRules means that a crawler's own group lets it fetch what the * group blocks.
+	DropsStarRules Code = "drops-star-rules"
+)
+
+var groupChecks = []check{
+	{
+		code: BeforeAnyAgent, run: checkBeforeAnyAgent, severities: []Severity{Hint, Error},
+		doc: "A rule or a delay above the first `User-agent` line; a hint for a usage signal, where a refusal may still count",
+	},
+	{
+		code: FusedGroup, run: checkFusedGroups, severities: []Severity{Hint, Warning},
+		doc: "A group with only a `Crawl-delay` or a usage signal, which gets the rules of the next group; a hint if those are the `*` rules",
+	},
+	{
+		code: DetachedRecord, run: checkDetachedRecords, severities: []Severity{Hint, Warning},
+		doc: "A usage signal (warning) or a delay (hint) that stands apart, but applies only to the named crawlers above it",
+	},
+	{
+		code: DropsStarRules, run: checkDroppedRules, severities: []Severity{Hint, Warning},
+		doc: "A named group that lets its crawler fetch what `*` blocks; a warning if a search engine is left with no rule at all",
+	},
+}
+
+func checkBeforeAnyAgent(p *pass) {
+	for l := range p.records() {
+		spec := l.kind.Spec()
+		needsAgent := spec.Scope == syntax.GroupScope || spec.Scope == syntax.BlockScope
+		switch {
+		case l.group != syntax.NoGroup || !needsAgent:
+		case !spec.AboveGroups:
+			p.report(l.atKey(), Error, "no User-agent line comes before this %s line, so no crawler obeys it", spec.Key)
+		case isSignal(l):
+			p.report(l.atKey(), Hint, "no User-agent line comes before this %s line, so a yes in it does not count, and some crawlers ignore a no too", spec.Key)
+		}
+	}
+}
+
+func checkFusedGroups(p *pass) {
+	restrictions := make(map[int32][]*line) // by group
+	starPatterns := make(map[string]bool)   // from the groups that are written for *
+	isForStar := make(map[int32]bool)       // by group
+	for group := range p.groupAgents {
+		isForStar[group] = namesStar(p.ownersOf(group))
+	}
+	for l := range p.rules() {
+		if l.kind == syntax.Disallow && l.group != syntax.NoGroup {
+			restrictions[l.group] = append(restrictions[l.group], l)
+			starPatterns[l.value] = starPatterns[l.value] || isForStar[l.group]
+		}
+	}
+
+	for group, rules := range restrictions {
+		isOwner := make(map[string]bool)
+		for _, l := range p.ownersOf(group) {
+			isOwner[ascii.ToLower(agentOf(l))] = true
+		}
+		// A crawler that falls back to an owner, as bingbot does to msnbot, would
+		// obey the rules in any case.
+		isMeant := func(l *line) bool {
+			fallback := agent.Lookup(agentOf(l)).Fallback
+			return isOwner[ascii.ToLower(agentOf(l))] || fallback != "" && isOwner[ascii.ToLower(fallback)]
+		}
+		// So would any crawler, if the rules are also in the * group.
+		special := slices.IndexFunc(rules, func(l *line) bool { return !starPatterns[l.value] })
+
+		agents := p.groupAgents[group]
+		for i, l := range agents {
+			if i == 0 || l.block == agents[i-1].block {
+				continue
+			}
+			above := slices.DeleteFunc(slices.Clone(p.blockAgents[agents[i-1].block]), isMeant)
+			if len(above) > 0 {
+				reportFusion(p, l, above, rules[max(special, 0)], special < 0)
+			}
+		}
+	}
+}
+
+// ownersOf returns the User-agent lines that a group's rules are written for,
+// which are those of its last block.
+func (d *document) ownersOf(group int32) []*line {
+	agents := d.groupAgents[group]
+	return d.blockAgents[agents[len(agents)-1].block]
+}
+
+// reportFusion reports that the User-agent lines in above get a restriction that
+// is written below l.
+//
+// An empty Disallow line would separate the groups, but the message does not advise
+// one, because it would also free a named crawler from every rule of the * group.
+func reportFusion(p *pass, l *line, above []*line, restriction *line, onlyStarRules bool) {
+	const cause = "only an Allow or Disallow line ends a group, so "
+	name, rule := quote(above[len(above)-1].value), quote(restriction.content())
+	switch {
+	case onlyStarRules:
+		p.report(l.atValue(), Hint, cause+"%s above also obeys the rules below, such as %s; they are the * rules, so that is usually what is wanted", name, rule)
+	case namesStar(above):
+		p.report(l.atValue(), Warning, cause+`"*" above also obeys the rules below, such as %s; end the * group with a rule of its own`, rule)
+	default:
+		p.report(l.atValue(), Warning, cause+"%s above also obeys the rules below, such as %s; "+
+			"end its group with the rules that it should obey, including any * rules", name, rule)
+	}
+}
+
+func checkDetachedRecords(p *pass) {
+	isForStar := make(map[int32]bool) // by block
+	for block, agents := range p.blockAgents {
+		isForStar[block] = namesStar(agents)
+	}
+	records := slices.Collect(p.records())
+
+	// A record is detached if a blank line separates it from the last User-agent line
+	// or rule, and no more rules of that group follow.
+	rulesFollow := make([]bool, len(records)+1)
+	for i, l := range slices.Backward(records) {
+		rulesFollow[i] = l.kind.IsRule() || l.kind != syntax.UserAgent && rulesFollow[i+1]
+	}
+	afterRules, afterBlank := false, false
+	for i, l := range records {
+		if l.kind.IsRule() || l.kind == syntax.UserAgent {
+			afterRules, afterBlank = l.kind.IsRule(), false
+			continue
+		}
+		afterBlank = afterBlank || l.afterBlank
+		isDetached := afterRules && afterBlank && !rulesFollow[i]
+		if !isDetached || l.kind.Spec().Scope != syntax.BlockScope || l.block == syntax.NoGroup || isForStar[l.block] {
+			continue
+		}
+		severity := Hint
+		if isSignal(l) {
+			severity = Warning
+		}
+		first := p.blockAgents[l.block][0]
+		p.report(l.atKey(), severity, "a blank line does not end a group, so this %s line applies only to the group of %s on line %d",
+			l.kind.Key(), quote(first.value), first.number)
+	}
+}
+
+func checkDroppedRules(p *pass) {
+	star := p.classOf(agent.Star)
+	// If * is blocked from everything, a named group is there to let its crawler in.
+	if star == nil || !star.rules.Allowed("/") && slices.ContainsFunc(star.list, blocksEverything) {
+		return
+	}
+	var blocked []pathsearch.RuleOutcome
+	for _, r := range star.list {
+		outcome := star.outcomes[r.Line]
+		if isRestriction(r) && outcome.Path != "" {
+			blocked = append(blocked, outcome)
+		}
+	}
+	engines := make(map[*agentClass]string)
+	for _, engine := range slices.Backward(searchEngines) {
+		engines[p.classOf(engine)] = engine
+	}
+
+	firstLines := p.firstAgentLines()
+	for _, class := range p.allClasses() {
+		engine, isEngine := engines[class]
+		if class == star || !isEngine && agent.Lookup(class.name).IgnoresStar {
+			continue
+		}
+		i := slices.IndexFunc(blocked, func(o pathsearch.RuleOutcome) bool {
+			allowed, ok := class.compiled.Allows(o.Path, p.budget)
+			return allowed && ok || p.budget.Exhausted()
+		})
+		if p.budget.Exhausted() {
+			return
+		}
+		if i < 0 {
+			continue
+		}
+		crawler, severity := class.name, Hint
+		// A group without any rule was written for its Crawl-delay, not to open the site.
+		if isEngine && len(class.list) == 0 {
+			crawler, severity = engine, Warning
+		}
+		line := firstLines[ascii.ToLower(p.file().For(crawler).Agent())]
+		p.report(p.atValueOf(max(line, 1)), severity, "a crawler with its own group ignores the * group, so %s may fetch %s despite line %d",
+			quote(crawler), quote(blocked[i].Path), blocked[i].Line).Path = blocked[i].Path
+	}
+}

@@ -1,0 +1,287 @@
+package lint
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// Codes for rules whose patterns do not match what was meant.
+const (
+	// NoLeadingSlash means that a pattern starts with neither / nor *, and matches nothing.
+	NoLeadingSlash Code = "no-leading-slash"
+	// FullURL means that a pattern includes a scheme and a host, and matches nothing.
+	FullURL Code = "full-url"
+	// DollarInside means that a pattern has a $ before its end.
+	DollarInside Code = "dollar-inside"
+	// SeveralPaths means that one rule lists several paths.
+	SeveralPaths Code = "several-paths"
+	// StraySpace means that a pattern has a space, or a remark, by accident.
+	StraySpace Code = "stray-space"
+	// CutAtHash means that a # in a pattern starts a comment.
+	CutAtHash Code = "cut-at-hash"
+	// HTMLEntity means that a rule or a sitemap's URL contains an entity such as &amp;.
+	HTMLEntity Code = "html-entity"
+	// RegularExpression means that a pattern uses the syntax of regular expressions.
+	RegularExpression Code = "regular-expression"
+)
+
+var patternChecks = []check{
+	{
+		code: NoLeadingSlash, run: checkLeadingSlash, severities: []Severity{Error},
+		doc:      "`Disallow: admin`",
+		yieldsTo: append([]Code{FullURL}, valueErrors...),
+	},
+	{
+		code: FullURL, run: checkFullURLs, severities: []Severity{Error},
+		doc:      "`Disallow: https://example.com/a`",
+		yieldsTo: valueErrors,
+	},
+	{
+		code: DollarInside, run: checkDollars, severities: []Severity{Hint, Warning},
+		doc:      "`Disallow: /a$/b`; a hint before a letter, as in `$filter`",
+		yieldsTo: append([]Code{SeveralPaths, StraySpace}, valueErrors...),
+	},
+	{
+		code: SeveralPaths, run: checkSeveralPaths, severities: []Severity{Warning},
+		doc:      "`Disallow: /a/ /b/`",
+		yieldsTo: valueErrors,
+	},
+	{
+		code: StraySpace, run: checkStraySpaces, severities: []Severity{Warning},
+		doc:      "`Disallow: / admin`, `Disallow: /topic /` or `Disallow: /a/ // old`",
+		yieldsTo: append([]Code{SeveralPaths, NoLeadingSlash, FullURL}, valueErrors...),
+	},
+	{
+		code: CutAtHash, run: checkHashes, severities: []Severity{Warning},
+		doc: "`Disallow: /app#!/admin`, which blocks all of `/app`",
+	},
+	{
+		code: HTMLEntity, run: checkEntities, severities: []Severity{Hint, Warning},
+		doc:      "`Disallow: /a?x=1&amp;y=2`; a hint if the rule seems to be aimed at broken links",
+		yieldsTo: valueErrors,
+	},
+	{
+		code: RegularExpression, run: checkRegularExpressions, severities: []Severity{Hint, Warning},
+		doc:      "`Disallow: /*\\.pdf$` (warning), or a character class such as `[0-9]`, which some shop platforms write (hint)",
+		yieldsTo: valueErrors,
+	},
+}
+
+func startsLikePattern(s string) bool { return strings.HasPrefix(s, "/") || strings.HasPrefix(s, "*") }
+
+func checkLeadingSlash(p *pass) {
+	hosts := p.ownHosts()
+	for l := range p.rules() {
+		if startsLikePattern(l.value) {
+			continue
+		}
+		found := p.report(l.atValue(), Error, "every path starts with /, so %s matches nothing", quote(l.value))
+		firstSegment, rest, _ := strings.Cut(l.value, "/")
+		switch {
+		case strings.ContainsAny(l.value, " \t"):
+			// It may be a sentence or a list.
+		case firstSegment == "." && rest != "":
+			found.fix(l.withValue("/" + rest))
+		case isAnswer(l.value):
+		case isPathSegment(l.value) && !strings.Contains(l.value, "/") && ascii.ToLower(l.value) != l.value:
+			// A name such as Cart-Show is often the end of a path, not its start.
+			found.suggest(l.withValue("/" + l.value))
+		case isPathSegment(firstSegment):
+			found.fix(l.withValue("/" + l.value))
+		case l.value[0] == '?' || l.value[0] == '&' || isFileExtension(strings.TrimSuffix(l.value, "$")):
+			found.suggest(l.withValue("/*" + l.value))
+		default:
+			proposePath(found, l, "http://"+l.value, hosts)
+		}
+	}
+}
+
+// fileExtensions are common at the end of a path, and rare at the end of a host name.
+var fileExtensions = strings.Fields(`.htm .html .shtml .xhtml .php .asp .aspx .ashx .axd .jsp .cfm .cgi
+	.txt .xml .json .pdf .doc .docx .xls .xlsx .css .js .gif .jpg .jpeg .png .svg .swf .ico`)
+
+func isFileExtension(s string) bool { return slices.Contains(fileExtensions, ascii.ToLower(s)) }
+
+// isPathSegment reports whether s is the name of a directory or a file, and cannot
+// be a host name or a query parameter.
+func isPathSegment(s string) bool {
+	name, _, _ := strings.Cut(s, "?")
+	name = strings.TrimRight(name, "*$")
+	first, _ := utf8.DecodeRuneInString(name)
+	if !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '_' {
+		return false
+	}
+	if strings.ContainsAny(name, `=&:,;\`) || ascii.HasPrefixFold(name, "utm_") || ascii.EqualFold(name, "localhost") {
+		return false
+	}
+	return !strings.Contains(name, ".") || isFileExtension(path.Ext(name))
+}
+
+// isAnswer reports whether a pattern is a word that answers the key, as in "Disallow: none".
+func isAnswer(pattern string) bool {
+	words := []string{"all", "any", "everything", "none", "nothing", "yes", "no", "true", "false", "null", "undefined"}
+	return slices.Contains(words, ascii.ToLower(pattern))
+}
+
+func checkFullURLs(p *pass) {
+	hosts := p.ownHosts()
+	for l := range p.rules() {
+		_, _, isURL := origin.Split(l.value)
+		if isURL {
+			found := p.report(l.atValue(), Error, "a rule is compared with the path only, so a rule with a scheme and a host matches nothing")
+			proposePath(found, l, l.value, hosts)
+		}
+	}
+}
+
+// proposePath proposes the path of url as the pattern of a rule. Such a rule is
+// often meant for another host, where it must not be moved to this one.
+func proposePath(found *report, l *line, url string, ownHosts map[string]bool) {
+	_, path, _ := origin.Split(url)
+	host := siteOf(url)
+	if !strings.HasPrefix(path, "/") || strings.Trim(path, "/*") == "" || strings.ContainsAny(path, " \t") || !strings.Contains(host, ".") {
+		return
+	}
+	switch {
+	case ownHosts[host] && len(ownHosts) == 1:
+		found.fix(l.withValue(path))
+	case len(ownHosts) == 0 && (host != hostOf(url) || url == l.value && strings.Count(host, ".") == 1):
+		// The host has "www." or no subdomain at all, so it is probably the site itself.
+		found.suggest(l.withValue(path))
+	}
+}
+
+func checkDollars(p *pass) {
+	for l := range p.rules() {
+		i := strings.IndexByte(strings.TrimSuffix(l.value, "$"), '$')
+		if i < 0 {
+			continue
+		}
+		severity := Warning
+		if ascii.IsLetter(l.value[i+1]) {
+			severity = Hint // names such as $filter and $file are part of many URLs
+		}
+		p.report(l.at(l.valueStart+i), severity, "$ means the end of the URL only at the end of a rule; here it matches a dollar sign")
+	}
+}
+
+// listedPaths returns the paths in a pattern that is a list of paths, or nil.
+func listedPaths(pattern string) []string {
+	paths := strings.FieldsFunc(pattern, func(r rune) bool { return r == ' ' || r == '\t' || r == ',' || r == ';' })
+	isNotPath := func(s string) bool {
+		return !startsLikePattern(s) || strings.HasPrefix(s, "//") || strings.Trim(s, "/*$") == ""
+	}
+	if len(paths) < 2 || slices.ContainsFunc(paths, isNotPath) {
+		return nil
+	}
+	// Commas and semicolons are part of many URLs, as in /a;*b.
+	if !strings.ContainsAny(pattern, " \t") && strings.Count(pattern, ",/") != len(paths)-1 {
+		return nil
+	}
+	return paths
+}
+
+func checkSeveralPaths(p *pass) {
+	for l := range p.rules() {
+		paths := listedPaths(l.value)
+		if paths == nil {
+			continue
+		}
+		second := len(paths[0]) + strings.Index(l.value[len(paths[0]):], paths[1])
+		found := p.report(l.at(l.valueStart+second), Warning, "a rule holds one path, so crawlers read this list as a single path")
+		// "/news /old" may be "/news/old" with a stray space, but "/news/ /old" cannot.
+		couldBeOnePath := func(path string) bool { return !strings.HasSuffix(path, "/") && !strings.HasSuffix(path, "$") }
+		hasSeparators := strings.Count(l.value, ", /")+strings.Count(l.value, "; /") == len(paths)-1
+		switch {
+		case slices.ContainsFunc(paths, func(path string) bool { return path[0] != '/' }):
+			// "/docs/ *.pdf" may be "/docs/*.pdf".
+		case hasSeparators || !slices.ContainsFunc(paths[:len(paths)-1], couldBeOnePath):
+			found.fix(l.withValues(paths))
+		default:
+			found.suggest(l.withValues(paths))
+		}
+	}
+}
+
+func checkStraySpaces(p *pass) {
+	for l := range p.rules() {
+		first, rest := ascii.CutSpace(l.value)
+		if rest == "" {
+			continue
+		}
+		// A space between two words, as in "/My Documents", is part of the path.
+		if strings.HasSuffix(first, "/") || strings.HasSuffix(first, "$") || strings.IndexAny(rest, "/;<") == 0 {
+			p.report(l.at(l.valueStart+len(first)), Warning,
+				"crawlers read the space and %s as part of the path, so the rule probably matches nothing", quote(rest))
+		}
+	}
+}
+
+func checkHashes(p *pass) {
+	for l := range p.rules() {
+		comment, isAttached := strings.CutPrefix(l.text[l.valueEnd():], "#")
+		if isAttached && comment != "" && !ascii.IsSpace(comment[0]) {
+			p.report(l.at(l.valueEnd()), Warning, "# starts a comment, so the rule is just %s; crawlers never send the fragment of a URL", quote(l.value))
+		}
+	}
+}
+
+var entity = regexp.MustCompile(`&(amp|lt|gt|quot|apos|nbsp);`)
+
+func checkEntities(p *pass) {
+	values := make(map[string]bool)
+	for l := range p.rules() {
+		values[l.value] = true
+	}
+	for l := range p.records(syntax.Allow, syntax.Disallow, syntax.Sitemap) {
+		span := entity.FindStringIndex(l.value)
+		if span == nil {
+			continue
+		}
+		at, written := l.at(l.valueStart+span[0]), l.value[span[0]:span[1]]
+		const message = "crawlers do not decode HTML, so this line is only for URLs that really contain %s"
+		decoded := strings.ReplaceAll(l.value, "&amp;", "&")
+		// Sites block the broken links that escaping twice creates, with a rule for
+		// the entity alone, or with rules for both spellings.
+		isDeliberate := strings.Trim(l.value[span[1]:], "*$") == "" || decoded != l.value && values[decoded]
+		if isDeliberate {
+			p.report(at, Hint, message, quote(written))
+			continue
+		}
+		found := p.report(at, Warning, message, quote(written))
+		if !entity.MatchString(decoded) {
+			found.suggest(l.withValue(decoded))
+		}
+	}
+}
+
+var (
+	// regexpSyntax matches escapes, alternatives and repeated wildcards: \. \d (a|b) (.*) [^/]+ .+$
+	regexpSyntax = regexp.MustCompile(`\\[.?dw/]|\([^()|=]*\|[^()=]*\)|\(\.[*+]\)|\[\^[^\]]+\]|\.\+\$?$`)
+	// characterClass matches a range such as [0-9] or [a-fA-F], but not the brackets in "?size[]=".
+	characterClass = regexp.MustCompile(`\[(0-9|1-9|a-[fz]|A-[FZ])+[-_]?\]`)
+)
+
+func checkRegularExpressions(p *pass) {
+	for l := range p.rules() {
+		if !strings.ContainsAny(l.value, `\([+`) {
+			continue
+		}
+		severity, span := Warning, regexpSyntax.FindStringIndex(l.value)
+		if span == nil {
+			severity, span = Hint, characterClass.FindStringIndex(l.value)
+		}
+		if span != nil {
+			p.report(l.at(l.valueStart+span[0]), severity,
+				"a rule is not a regular expression, so %s matches only those very characters; just * and a final $ are special", quote(l.value[span[0]:span[1]]))
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package lint
+
+import (
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/pattern"
+)
+
+// Codes for rules that have no effect because of other rules.
+const (
+	// Duplicate means that a rule repeats an earlier rule.
+	Duplicate Code = "duplicate"
+	// NeverDecides means that other rules decide every URL that a rule matches.
+	NeverDecides Code = "never-decides"
+)
+
+var ruleChecks = []check{
+	{
+		code: Duplicate, run: checkDuplicates, severities: []Severity{Hint},
+		doc:      "A rule that repeats another",
+		yieldsTo: []Code{NoLeadingSlash, FullURL, CutAtHash},
+	},
+	{
+		code: NeverDecides, run: checkNeverDecides, severities: []Severity{Hint, Warning},
+		doc: "A rule that another rule overrules on every URL (warning), or makes redundant (hint)",
+	},
+}
+
+// An idleRule is a rule that decides no URL for any crawler that obeys it.
+type idleRule struct {
+	rule, winner robots.Rule // the winner is the zero Rule if no URL matches the rule
+	isRepeat     bool        // the winner is the same rule on an earlier line
+}
+
+// idleRules returns the idle rules by line.
+func (p *pass) idleRules() map[int]idleRule {
+	classes := p.allClasses()
+	if !p.complete {
+		return nil // a rule may be needed by a class that is missing
+	}
+	idle := make(map[int]idleRule)
+	needed := make(map[int]bool)
+	for _, class := range classes {
+		firstOf := make(map[robots.Rule]robots.Rule) // by verdict and compiled pattern
+		for _, r := range class.list {
+			compiled := pattern.Compile(nil, r.Pattern, r.Allow, dialect.RFC9309)
+			key := robots.Rule{Allow: r.Allow, Pattern: string(compiled.Text)}
+			first, isRepeat := firstOf[key]
+			if !isRepeat {
+				firstOf[key] = r
+			}
+			outcome, searched := class.outcomes[r.Line]
+			switch {
+			case r.Pattern == "" || outcome.Path != "" || !isRepeat && !searched:
+				needed[r.Line] = true
+			case isRepeat:
+				idle[r.Line] = idleRule{rule: r, winner: first, isRepeat: true}
+			default:
+				idle[r.Line] = idleRule{rule: r, winner: class.ruleOn(outcome.BeatenBy)}
+			}
+		}
+	}
+	for line := range needed {
+		delete(idle, line)
+	}
+	return idle
+}
+
+func checkDuplicates(p *pass) {
+	for line, r := range p.idleRules() {
+		if r.isRepeat {
+			p.report(p.atValueOf(line), Hint, "this rule repeats line %d and changes nothing", r.winner.Line)
+		}
+	}
+}
+
+func checkNeverDecides(p *pass) {
+	for line, r := range p.idleRules() {
+		at, winner := p.atValueOf(line), quote(r.winner.String())
+		switch {
+		case r.isRepeat:
+		case r.winner.Line == 0:
+			p.report(at, Hint, "this rule decides no URL; crawlers may always fetch /robots.txt")
+		case r.winner.Allow == r.rule.Allow:
+			p.report(at, Hint, "this rule changes nothing, because line %d, %s, covers it", r.winner.Line, winner)
+		default:
+			p.report(at, Warning, "this rule decides no URL, because line %d, %s, overrules it; the longer rule wins, and Allow wins a tie", r.winner.Line, winner)
+		}
+	}
+}

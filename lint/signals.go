@@ -1,0 +1,180 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/statement"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// Codes for Content-Signal and Content-Usage lines.
+const (
+	// SignalSyntax means that a usage signal does not follow the grammar or the
+	// vocabulary of its key.
+	SignalSyntax Code = "signal-syntax"
+	// SignalDropped means that a refusal in the * group does not reach a crawler
+	// that has a group of its own.
+	SignalDropped Code = "signal-dropped"
+)
+
+var signalChecks = []check{
+	{
+		code: SignalSyntax, run: checkSignalSyntax, severities: []Severity{Hint, Warning},
+		doc:      "`Content-Usage: train-ai=no`, which must be `n`, or `;` in place of `,` (warning); a use that is not defined (hint)",
+		yieldsTo: valueErrors,
+	},
+	{
+		code: SignalDropped, run: checkDroppedSignals, severities: []Severity{Hint},
+		doc: "A named group that does not repeat a refusal in the `*` group, such as `ai-train=no`",
+	},
+}
+
+func isSignal(l *line) bool { return l.kind == syntax.ContentSignal || l.kind == syntax.ContentUsage }
+
+func checkSignalSyntax(p *pass) {
+	for l := range p.records(syntax.ContentSignal, syntax.ContentUsage) {
+		field := statement.FieldOf(l.kind.Key())
+		_, text := statement.CutPath(l.value)
+		items := slices.Collect(statement.Items(field, text))
+		if statement.Valid(field, l.value) {
+			i := slices.IndexFunc(items, func(item statement.Item) bool { return item.Problem == statement.UnknownName })
+			if i >= 0 {
+				p.report(l.atValue(), Hint, "%v does not define %s, so most crawlers ignore that item", field, quote(items[i].Name))
+			}
+			continue
+		}
+
+		found := p.report(l.atValue(), Warning, "%s, so crawlers may ignore it", describeSignalProblem(field, items))
+		corrected, consents := correctStatement(field, text, items)
+		fixed := l.withValue(strings.TrimSuffix(l.value, text) + corrected)
+		switch {
+		case corrected == "":
+		case consents:
+			found.suggest(fixed) // only a person may make a consent valid
+		default:
+			found.fix(fixed)
+		}
+	}
+}
+
+func describeSignalProblem(field statement.Field, items []statement.Item) string {
+	for _, item := range items {
+		switch {
+		case item.Problem == statement.InParameter:
+			return quote(item.Name) + " follows a semicolon, not a comma"
+		case item.Problem == statement.WrongName:
+			return quote(item.Name) + " is written " + quote(field.Name(item.Use)) + " in " + field.String()
+		case item.Problem == statement.WrongValue && item.Use != statement.NoUse:
+			return "the value of " + quote(item.Name) + " is not " + field.Word(statement.Yes) + " or " + field.Word(statement.No)
+		case item.Problem == statement.WrongValue:
+			return quote(item.Value) + " is not a valid value of " + quote(item.Name)
+		}
+	}
+	return "the value is not a list of name=value items with commas between them"
+}
+
+// correctStatement writes the items in the field's own grammar and vocabulary, and
+// reports whether that gives a consent which was not valid before. It returns ""
+// unless every word of text is understood, and no use is named twice.
+func correctStatement(field statement.Field, text string, items []statement.Item) (corrected string, consents bool) {
+	var understood strings.Builder
+	var parts []string
+	var seen [statement.UseCount]bool
+	for _, item := range items {
+		understood.WriteString(item.Name + item.Value)
+		saysYes := ascii.EqualFold(item.Value, "yes") || ascii.EqualFold(item.Value, "y")
+		switch {
+		case item.Level != statement.NoLevel:
+			parts = append(parts, ascii.ToLower(item.Name+"="+item.Value))
+			consents = consents || item.Level == statement.Full
+			continue
+		case item.Use == statement.NoUse || seen[item.Use]:
+			return "", false
+		case item.Answer == statement.No:
+			parts = append(parts, field.Name(item.Use)+"="+field.Word(statement.No))
+		case saysYes:
+			parts = append(parts, field.Name(item.Use)+"="+field.Word(statement.Yes))
+			consents = consents || item.Answer != statement.Yes
+		default:
+			return "", false
+		}
+		seen[item.Use] = true
+	}
+	if lettersOf(understood.String()) != lettersOf(text) || strings.ContainsAny(text, "/*") {
+		return "", false
+	}
+	return strings.Join(parts, ", "), consents
+}
+
+// lettersOf returns the letters and digits of s.
+func lettersOf(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, s)
+}
+
+// A signalSummary says, for each use, what the signal lines for one crawler state.
+type signalSummary struct {
+	refusals [statement.UseCount]robots.SignalLine // the first line that refuses it, if any
+	mentions [statement.UseCount]bool
+}
+
+func (p *pass) summarizeSignals(rules *robots.Rules) signalSummary {
+	const costPerLine, costPerByte = 200, 20
+	var summary signalSummary
+	for l := range rules.SignalLines() {
+		if !p.budget.Spend(costPerLine + costPerByte*len(l.Value)) {
+			break
+		}
+		_, text := statement.CutPath(l.Value)
+		stated := statement.Summarize(statement.FieldOf(l.Key), text)
+		for _, use := range statement.Uses {
+			refuses := stated.Answers[use] == statement.No
+			if refuses && summary.refusals[use].Line == 0 {
+				summary.refusals[use] = l
+			}
+			summary.mentions[use] = summary.mentions[use] || refuses || stated.Mentions[use] && !l.AboveGroups
+		}
+	}
+	return summary
+}
+
+func checkDroppedSignals(p *pass) {
+	star := p.summarizeSignals(p.file().For(agent.Star))
+	if star == (signalSummary{}) {
+		return
+	}
+	reported := make(map[int32]bool) // by block
+	seen := make(map[string]bool)
+	for l := range p.records(syntax.UserAgent) {
+		name := ascii.ToLower(agentOf(l))
+		if name == "" || seen[name] || reported[l.block] || agent.Lookup(name).IgnoresStar {
+			continue
+		}
+		seen[name] = true
+		rules := p.file().For(name)
+		if !slices.ContainsFunc(vitalPaths, rules.Allowed) {
+			continue // a crawler that may fetch nothing needs no refusal
+		}
+		own := p.summarizeSignals(rules)
+		if p.budget.Exhausted() {
+			return
+		}
+		for use, refusal := range star.refusals {
+			if refusal.Line > 0 && !own.mentions[use] {
+				reported[l.block] = true
+				p.report(l.atValue(), Hint, "a crawler with its own group ignores the * group, so the refusal on line %d, %s, does not reach %s",
+					refusal.Line, quote(refusal.Value), quote(agentOf(l)))
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package lint
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// Codes for the URLs in Sitemap and Host lines.
+const (
+	// RelativeSitemap means that a sitemap's URL lacks the scheme or the host.
+	RelativeSitemap Code = "relative-sitemap"
+	// UnreachableSitemap means that no search engine can fetch a sitemap's URL.
+	UnreachableSitemap Code = "unreachable-sitemap"
+	// SitemapBlocked means that the file's own rules block its sitemap.
+	SitemapBlocked Code = "sitemap-blocked"
+	// NeedsPunycode means that a host name is not written in ASCII.
+	NeedsPunycode Code = "needs-punycode"
+)
+
+var sitemapChecks = []check{
+	{
+		code: RelativeSitemap, run: checkRelativeSitemaps, severities: []Severity{Warning},
+		doc:      "`Sitemap: /map.xml`",
+		yieldsTo: valueErrors,
+	},
+	{
+		code: UnreachableSitemap, run: checkUnreachableSitemaps, severities: []Severity{Warning},
+		doc:      "A sitemap on `localhost`, a private address or a placeholder host; a scheme written twice; two URLs on one line",
+		yieldsTo: valueErrors,
+	},
+	{
+		code: SitemapBlocked, run: checkBlockedSitemaps, severities: []Severity{Hint, Warning},
+		doc:      "A sitemap that the file blocks for Googlebot or bingbot; a hint if the sitemap may be on another host",
+		yieldsTo: []Code{UnreachableSitemap},
+	},
+	{
+		code: NeedsPunycode, run: checkPunycode, severities: []Severity{Warning},
+		doc:      "A `Sitemap` or `Host` whose host name is not ASCII",
+		yieldsTo: append([]Code{InvalidValue, NotUTF8}, valueErrors...),
+	},
+}
+
+// hostOf returns the host name of a URL, in lower case and without a port, or "".
+func hostOf(url string) string {
+	canonical, err := origin.Of(url)
+	if err != nil {
+		return ""
+	}
+	_, host, _ := strings.Cut(canonical, "://")
+	address, isIPv6 := strings.CutPrefix(host, "[")
+	if isIPv6 {
+		address, _, _ = strings.Cut(address, "]")
+		return address
+	}
+	host, _, _ = strings.Cut(host, ":")
+	return host
+}
+
+// siteOf is like hostOf, without a leading "www.".
+func siteOf(url string) string { return strings.TrimPrefix(hostOf(url), "www.") }
+
+// ownHosts returns the hosts of the file's sitemaps, as siteOf gives them. They are
+// the only evidence of which site the file belongs to.
+func (d *document) ownHosts() map[string]bool {
+	hosts := make(map[string]bool)
+	for l := range d.records(syntax.Sitemap) {
+		hosts[siteOf(l.value)] = true
+	}
+	delete(hosts, "")
+	return hosts
+}
+
+func checkRelativeSitemaps(p *pass) {
+	for l := range p.records(syntax.Sitemap) {
+		if l.value != "" && !strings.Contains(l.value, "://") {
+			p.report(l.atValue(), Warning, "search engines ignore a sitemap that is not a full URL with a scheme and a host")
+		}
+	}
+}
+
+func checkUnreachableSitemaps(p *pass) {
+	for l := range p.records(syntax.Sitemap) {
+		_, afterScheme, _ := strings.Cut(l.value, "://")
+		host := hostOf(l.value)
+		switch {
+		case strings.HasPrefix(afterScheme, "http://") || strings.HasPrefix(afterScheme, "https://"):
+			found := p.report(l.atValue(), Warning, "the URL has two schemes, so search engines cannot fetch this sitemap")
+			if isPublicHost(hostOf(afterScheme)) {
+				found.fix(l.withValue(afterScheme))
+			}
+		case strings.Contains(afterScheme, " http://") || strings.Contains(afterScheme, " https://") || strings.Contains(afterScheme, ",http"):
+			p.report(l.atValue(), Warning, "search engines read this list as one URL; each sitemap needs its own Sitemap line")
+		case host != "" && !isPublicHost(host):
+			p.report(l.atValue(), Warning, "%s is not the host of a public site, so search engines cannot fetch this sitemap", quote(host))
+		}
+	}
+}
+
+// isPublicHost reports whether a host can be a site on the internet. It accepts the
+// names that are reserved for documentation, such as example.com.
+func isPublicHost(host string) bool {
+	address, err := netip.ParseAddr(host)
+	if err == nil {
+		return address.IsGlobalUnicast() && !address.IsPrivate()
+	}
+	labels := strings.Split(strings.TrimSuffix(host, "."), ".")
+	if len(labels) < 2 {
+		return false
+	}
+	domain, topLevel := strings.ReplaceAll(labels[len(labels)-2], "-", ""), labels[len(labels)-1]
+	isLocal := slices.Contains([]string{"localhost", "local", "localdomain", "internal", "lan"}, topLevel)
+	isPlaceholder := slices.Contains([]string{"yourdomain", "yoursite", "yourwebsite"}, domain)
+	return !isLocal && !isPlaceholder
+}
+
+func checkBlockedSitemaps(p *pass) {
+	// A sitemap on another host is governed by that host's robots.txt.
+	hasOneHost := len(p.ownHosts()) == 1
+	for l := range p.records(syntax.Sitemap) {
+		_, path, isURL := origin.Split(l.value)
+		if !isURL {
+			continue
+		}
+		for _, engine := range mainEngines {
+			d := p.ownRules(engine).Explain(l.value)
+			// A rule that blocks the whole site is reported by another check.
+			if d.Allowed || d.Reason != robots.MatchedRule || blocksEverything(d.Rule) && !p.ownRules(engine).Allowed("/") {
+				continue
+			}
+			severity := Hint
+			if hasOneHost && !isStorageHost(hostOf(l.value)) {
+				severity = Warning
+			}
+			p.report(l.atValue(), severity, "if this sitemap is on the same host, %s may not fetch it because of line %d, %s",
+				engine, d.Line, quote(d.Rule.String())).Path = path
+			break
+		}
+	}
+}
+
+// isStorageHost reports whether a host seems to serve files for another site.
+func isStorageHost(host string) bool {
+	return slices.ContainsFunc([]string{"cdn", "static", "sitemap", "storage", "amazonaws", "cloudfront", ".blob."},
+		func(word string) bool { return strings.Contains(host, word) })
+}
+
+func checkPunycode(p *pass) {
+	for l := range p.records(syntax.Sitemap, syntax.Host) {
+		addedScheme := ""
+		if l.kind == syntax.Host && !strings.Contains(l.value, "://") {
+			addedScheme = "http://"
+		}
+		written, rest, _ := origin.Split(addedScheme + l.value)
+		if utf8.RuneCountInString(written) == len(written) {
+			continue
+		}
+		encoded, err := origin.Of(written)
+		// Only the host is encoded, so a user name would be lost.
+		if err == nil && !strings.Contains(written, "@") {
+			p.report(l.atValue(), Warning, "Yandex ignores a host that is not written in Punycode").
+				fix(l.withValue(strings.TrimPrefix(encoded, addedScheme) + rest))
+		}
+	}
+}
