@@ -34,6 +34,7 @@ func lineEvidence(channel Channel, line int, key, value string) Evidence {
 func head(s string) string { return s[:min(len(s), maxText+1)] }
 
 func (c *checker) readPolicyToken(token *robots.Rules) {
+	// In the File of an unreachable robots.txt, "*" applies even to the token.
 	if !ascii.EqualFold(token.Agent(), agent.PolicyToken) {
 		return
 	}

@@ -1,0 +1,171 @@
+package usage_test
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/usage"
+)
+
+// A fakeSite is a transport that answers for one site without a network.
+type fakeSite struct {
+	robots string
+	tdmrep func(*http.Request) (status int, body string)
+
+	mu        sync.Mutex
+	downloads []time.Time // of the TDMRep file
+}
+
+func (s *fakeSite) RoundTrip(req *http.Request) (*http.Response, error) {
+	status, body := http.StatusOK, ""
+	switch req.URL.Path {
+	case "/robots.txt":
+		body = s.robots
+	case usage.TDMRepPath:
+		s.mu.Lock()
+		s.downloads = append(s.downloads, time.Now())
+		s.mu.Unlock()
+		status, body = s.tdmrep(req)
+	}
+	if err := req.Context().Err(); err != nil {
+		return nil, err
+	}
+	return &http.Response{StatusCode: status, Header: http.Header{}, Body: io.NopCloser(strings.NewReader(body)), Request: req}, nil
+}
+
+func answer(status int, body string) func(*http.Request) (int, string) {
+	return func(*http.Request) (int, string) {
+		time.Sleep(time.Second)
+		return status, body
+	}
+}
+
+func newClient(t *testing.T, s *fakeSite) (*usage.Client, *fetch.Client) {
+	t.Helper()
+	fetcher, err := fetch.New(fetch.Config{Agent: "ExampleBot", Transport: s})
+	require.NoError(t, err)
+	return usage.NewClient(fetcher), fetcher
+}
+
+func checkURL(ctx context.Context, c *usage.Client, url string) (usage.Result, error) {
+	return c.Check(ctx, &http.Response{Request: httptest.NewRequest(http.MethodGet, url, nil)}, nil)
+}
+
+func TestClientDownloadsOnceADay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &fakeSite{tdmrep: answer(200, reserve)}
+		c, _ := newClient(t, s)
+		var wg sync.WaitGroup
+		for _, url := range []string{"https://a.test/1", "https://a.test/2", "https://A.test:443/3", "https://ann:secret@a.test/4"} {
+			wg.Go(func() {
+				r, err := checkURL(t.Context(), c, url)
+				assert.NoError(t, err)
+				assert.Equal(t, robots.No, r.Training)
+				assert.NotContains(t, r.URL, "secret")
+			})
+		}
+		wg.Wait()
+		time.Sleep(23 * time.Hour)
+		c.TDMRep(t.Context(), "https://a.test/")
+		assert.Len(t, s.downloads, 1)
+		time.Sleep(2 * time.Hour)
+		c.TDMRep(t.Context(), "https://a.test/")
+		assert.Len(t, s.downloads, 2)
+	})
+}
+
+func TestClientWaitsForTheDelay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &fakeSite{robots: star + "Crawl-delay: 120", tdmrep: answer(200, reserve)}
+		c, fetcher := newClient(t, s)
+		resp, err := (&http.Client{Transport: fetcher}).Get("https://a.test/p")
+		require.NoError(t, err)
+		resp.Body.Close()
+		fetched := time.Now()
+
+		r, err := c.Check(t.Context(), resp, nil)
+		require.NoError(t, err)
+		assert.Equal(t, robots.No, r.Training)
+		assert.GreaterOrEqual(t, s.downloads[0].Sub(fetched), 120*time.Second)
+	})
+}
+
+func TestClientSaysWhatItCouldNotRead(t *testing.T) {
+	hang := func(req *http.Request) (int, string) {
+		<-req.Context().Done()
+		return 0, ""
+	}
+	for cause, s := range map[string]*fakeSite{
+		"status 500":                {robots: consent, tdmrep: answer(500, "")},
+		"could not be reached":      {robots: consent, tdmrep: hang},
+		"robots.txt does not allow": {robots: consent + "Disallow: /.well-known/"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			c, _ := newClient(t, s)
+			for range 2 {
+				r, err := checkURL(t.Context(), c, "https://a.test/p")
+				assert.ErrorIs(t, err, usage.ErrIncomplete)
+				assert.ErrorContains(t, err, cause)
+				assert.Equal(t, robots.Unstated, r.Training)
+				assert.Equal(t, robots.Yes, r.Search)
+			}
+			assert.LessOrEqual(t, len(s.downloads), 1, "a failure is remembered")
+		})
+	}
+}
+
+func TestClientTriesAgainAfterAFailure(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &fakeSite{tdmrep: answer(500, "")}
+		c, _ := newClient(t, s)
+		_, err := checkURL(t.Context(), c, "https://a.test/p")
+		require.ErrorIs(t, err, usage.ErrIncomplete)
+
+		s.tdmrep = answer(404, "")
+		time.Sleep(11 * time.Minute)
+		_, err = checkURL(t.Context(), c, "https://a.test/p")
+		assert.NoError(t, err)
+	})
+}
+
+func TestClientSurvivesACancelledCaller(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &fakeSite{tdmrep: answer(200, reserve)}
+		c, _ := newClient(t, s)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+		defer cancel()
+		_, err := checkURL(ctx, c, "https://a.test/p")
+		assert.ErrorIs(t, err, usage.ErrIncomplete)
+		assert.ErrorIs(t, err, context.DeadlineExceeded)
+
+		r, err := checkURL(t.Context(), c, "https://a.test/p")
+		require.NoError(t, err)
+		assert.Equal(t, robots.No, r.Training)
+		assert.Len(t, s.downloads, 1)
+	})
+}
+
+func TestClientWithoutAResponse(t *testing.T) {
+	c, _ := newClient(t, new(fakeSite))
+	r, err := c.Check(t.Context(), nil, nil)
+	assert.ErrorIs(t, err, usage.ErrIncomplete)
+	assert.Equal(t, robots.No, r.Training)
+}
+
+func TestClientRefusesToBeStored(t *testing.T) {
+	_, err := json.Marshal(new(usage.Client))
+	assert.Error(t, err)
+}
