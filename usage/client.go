@@ -57,8 +57,7 @@ func NewClient(fetcher *fetch.Client) *Client {
 
 // Check is like the function [Check] for the document in resp, at its URL after
 // any redirects. The page p is the content of resp, or nil to leave out its meta
-// tags. Close the response's body first, since an open one may keep other
-// requests to the site waiting.
+// tags. Check does not read or close the response's body.
 //
 // If the result has Problems, the error matches [ErrIncomplete]. If ctx ended, it
 // also matches ctx's error.
