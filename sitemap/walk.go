@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/referrer"
 )
 
 // The limits of one [Walk].
@@ -46,11 +47,13 @@ var (
 // kept in a temporary file meanwhile.
 //
 // An index may list sitemaps on any host, and Walk requests them through client.
+// If client's transport is a fetch.Client, it keeps a public index from leading to
+// a private address. Other clients have no such protection.
 func Walk(ctx context.Context, client *http.Client, urls ...string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		w := &walker{client: cmp.Or(client, http.DefaultClient), yield: yield, requested: make(map[fileKey]bool)}
 		for _, url := range urls {
-			if err := w.enqueue(url, 1); err != nil && !w.fail(url, err) {
+			if err := w.enqueue(queuedFile{url: url, depth: 1}); err != nil && !w.fail(url, err) {
 				return
 			}
 		}
@@ -77,8 +80,9 @@ type walker struct {
 }
 
 type queuedFile struct {
-	url   string
-	depth int
+	url      string
+	depth    int
+	listedBy string // the origin of the index that lists it, or "" if the caller gave it
 }
 
 // A fileKey identifies a file. It is a hash, so that a long URL to which a site
@@ -96,21 +100,21 @@ func keyOf(url string) fileKey {
 }
 
 // enqueue adds a file to the queue, unless it is known already or breaks a limit.
-func (w *walker) enqueue(url string, depth int) error {
-	key := keyOf(url)
+func (w *walker) enqueue(file queuedFile) error {
+	key := keyOf(file.url)
 	if _, known := w.requested[key]; known {
 		return nil
 	}
-	if depth > MaxDepth {
+	if file.depth > MaxDepth {
 		return errTooDeep
 	}
-	if w.files == MaxFiles || w.urlBytes+len(url) > maxURLBytes {
+	if w.files == MaxFiles || w.urlBytes+len(file.url) > maxURLBytes {
 		return errTooManyFiles
 	}
 	w.files++
-	w.urlBytes += len(url)
+	w.urlBytes += len(file.url)
 	w.requested[key] = false
-	w.queue = append(w.queue, queuedFile{url, depth})
+	w.queue = append(w.queue, file)
 	return nil
 }
 
@@ -122,7 +126,11 @@ func (w *walker) visit(ctx context.Context, file queuedFile) bool {
 	}
 	w.requested[key] = true
 
-	body, err := get(ctx, w.client, file.url)
+	requestCtx := ctx
+	if file.listedBy != "" {
+		requestCtx = referrer.With(ctx, file.listedBy)
+	}
+	body, err := get(requestCtx, w.client, file.url)
 	if err != nil {
 		return w.failOrEnd(ctx, file.url, err)
 	}
@@ -150,7 +158,8 @@ func (w *walker) read(ctx context.Context, file queuedFile, reader *Reader) bool
 			break
 		}
 		if entry.IsSitemap {
-			limitErr = cmp.Or(limitErr, w.enqueue(entry.URL, file.depth+1))
+			child := queuedFile{url: entry.URL, depth: file.depth + 1, listedBy: reader.base}
+			limitErr = cmp.Or(limitErr, w.enqueue(child))
 		} else if !w.yield(entry, nil) {
 			return false
 		}

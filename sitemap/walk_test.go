@@ -16,6 +16,7 @@ import (
 
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/corpus"
+	"github.com/robots/robots/internal/referrer"
 	"github.com/robots/robots/sitemap"
 )
 
@@ -84,6 +85,22 @@ func TestWalk(t *testing.T) {
 	assert.ErrorIs(t, errs[2], fetch.ErrDisallowed)
 	assert.ErrorIs(t, errs[3], sitemap.ErrTruncated)
 	assert.Equal(t, &sitemap.Warning{Sitemap: site.URL + "/nested", Kind: sitemap.RelativeURL, Count: 1, Example: "/last"}, errs[4])
+}
+
+// A referrerLog notes the referrer of each request. It answers the first with an
+// index that was redirected to another host.
+type referrerLog []string
+
+func (l *referrerLog) RoundTrip(req *http.Request) (*http.Response, error) {
+	*l = append(*l, referrer.From(req.Context()))
+	final := httptest.NewRequest(http.MethodGet, "https://cdn.example/index", nil)
+	return &http.Response{StatusCode: http.StatusOK, Body: body(index(a)), Request: final}, nil
+}
+
+func TestWalkTellsFetchWhoListedAFile(t *testing.T) {
+	var log referrerLog
+	walk(t.Context(), &log, location)
+	assert.Equal(t, referrerLog{"", "https://cdn.example"}, log)
 }
 
 func TestWalkHidesPasswords(t *testing.T) {
