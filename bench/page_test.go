@@ -4,16 +4,21 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
 	"testing"
 
 	"golang.org/x/net/html"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/corpus"
+	"github.com/robots/robots/page"
 )
 
-// page returns about size bytes of an ordinary article.
-func page(size int) []byte {
+// article returns about size bytes of an ordinary article.
+func article(size int) []byte {
 	const head = `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>An article</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><meta name="description" content="What it is about.">
 <meta property="og:title" content="An article"><meta name="robots" content="index, follow, max-image-preview:large">
@@ -24,7 +29,8 @@ func page(size int) []byte {
 <ul><li><span class="tag">one</span></li><li><span class="tag">two</span></li></ul></section>`))
 }
 
-// A heapProbe is the end of a page. It notes what its reader holds by then.
+// A heapProbe is an empty reader to put at the end of an input. It notes how
+// much memory is in use when it is reached.
 type heapProbe struct{ live int }
 
 func (p *heapProbe) Read([]byte) (int, error) {
@@ -32,10 +38,11 @@ func (p *heapProbe) Read([]byte) (int, error) {
 	return 0, io.EOF
 }
 
-// BenchmarkMetaTags sets ReadMetaTags beside the tokenizer that it is built on.
+// BenchmarkMetaTags compares ReadMetaTags and page.Read with the tokenizer that
+// they are built on.
 func BenchmarkMetaTags(b *testing.B) {
 	for _, size := range []int{100e3, 1000e3, 10000e3} {
-		src := page(size)
+		src := article(size)
 		b.Run(fmt.Sprintf("%dkB", size/1000), func(b *testing.B) {
 			compare(b, size/1000, "kB",
 				contender{"tokenizer", func() {
@@ -43,12 +50,72 @@ func BenchmarkMetaTags(b *testing.B) {
 						continue
 					}
 				}},
-				contender{"ReadMetaTags", func() { _, _ = robots.ReadMetaTags(bytes.NewReader(src)) }})
+				contender{"ReadMetaTags", func() { _, _ = robots.ReadMetaTags(bytes.NewReader(src)) }},
+				contender{"page.Read", func() { readPage(src) }})
 
 			var end heapProbe
 			before := corpus.LiveHeap()
 			_, _ = robots.ReadMetaTags(io.MultiReader(bytes.NewReader(src), &end))
 			b.ReportMetric(float64(end.live-before), "B-held")
 		})
+	}
+}
+
+var pageRequest = httptest.NewRequest(http.MethodGet, "https://example.com/article", nil)
+
+func readPage(src []byte) {
+	_, _ = page.Read(&http.Response{
+		Header:  http.Header{"Content-Type": {"text/html; charset=utf-8"}},
+		Body:    io.NopCloser(bytes.NewReader(src)),
+		Request: pageRequest,
+	})
+}
+
+// BenchmarkHostilePage reads crafted headers and pages of 200 kB and 2 MB. If the
+// cost is linear, the figures for each byte are the same at both sizes.
+func BenchmarkHostilePage(b *testing.B) {
+	prefix := func(size int) string { return strings.Repeat("a", size/2) + "bot: " }
+	header := func(value string) func() { return func() { robots.ParseXRobotsTag(value).For(agent) } }
+	document := func(src string) func() { return func() { readPage([]byte(src)) } }
+	shapes := []struct {
+		name    string
+		prepare func(size int) func()
+	}{
+		{"prefix-then-limits", func(size int) func() { return header(prefix(size) + corpus.Numbered(size/40, "max-snippet:%d,")) }},
+		{"prefix-then-repeats", func(size int) func() { return header(prefix(size) + strings.Repeat("all ", size/8)) }},
+		{"equals-signs", func(size int) func() { return header(strings.Repeat("max-snippet=", size/12)) }},
+		{"colons", func(size int) func() { return header(strings.Repeat("a:", size/2)) }},
+		{"long-date", func(size int) func() { return header("unavailable_after:" + strings.Repeat(" 1", size/2)) }},
+		{"merge-one-at-a-time", func(size int) func() {
+			return func() {
+				var tags robots.Tags
+				for i := range size / 100 {
+					tags = tags.Merge(robots.ParseMetaTag("robots", "max-snippet:"+strconv.Itoa(i)))
+				}
+				tags.For(agent)
+			}
+		}},
+		{"tag-with-prefix", func(size int) func() {
+			return document(`<meta name=robots content="` + prefix(size) + corpus.Numbered(size/40, "max-snippet:%d,") + `">`)
+		}},
+		{"many-attributes", func(size int) func() {
+			return document("<p " + corpus.Numbered(size/14, "a%d") + ">" + strings.Repeat("<p a>", size/10))
+		}},
+		{"noscripts", func(size int) func() { return document(strings.Repeat("<noscript><</noscript>", size/22)) }},
+		{"dot-segments", func(size int) func() {
+			return document("<a href=" + strings.Repeat("a/", size/5) + strings.Repeat("../", size/5) + ">")
+		}},
+	}
+	for _, shape := range shapes {
+		for _, size := range []int{200e3, 2000e3} {
+			b.Run(fmt.Sprintf("%s/%dkB", shape.name, size/1000), func(b *testing.B) {
+				pass := shape.prepare(size)
+				b.ReportAllocs()
+				for b.Loop() {
+					pass()
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/byte")
+			})
+		}
 	}
 }
