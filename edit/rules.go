@@ -1,0 +1,248 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// ErrNoRule means that the rule to remove does not apply to the agent.
+var ErrNoRule = errors.New("edit: no such rule")
+
+// Disallow adds a Disallow rule for an agent, unless its own groups have that rule.
+//
+// The pattern starts with "/" or "*". A "*" matches any text, and a final "$" the
+// end of the path. Spaces, "#" and non-ASCII bytes are percent-encoded. A control
+// character, such as a line break, is an error.
+//
+// An Allow rule with the same pattern is removed. Longer Allow rules stay, as
+// exceptions to the new rule; to remove them all, use [File.DisallowAll]. If one of
+// them would leave the new rule no path to decide, the error is [ErrUnsafe].
+func (f *File) Disallow(agent, pattern string) error {
+	return f.applyFor(agent, func(t *target) error { return t.addRule(syntax.Disallow, pattern) })
+}
+
+// Allow adds an Allow rule for an agent. It is the opposite of [File.Disallow], and
+// works in the same way.
+func (f *File) Allow(agent, pattern string) error {
+	return f.applyFor(agent, func(t *target) error { return t.addRule(syntax.Allow, pattern) })
+}
+
+// DisallowAll closes the whole site to an agent. It adds "Disallow: /" and removes
+// every Allow rule that applies to the agent.
+func (f *File) DisallowAll(agent string) error {
+	return f.applyFor(agent, (*target).disallowAll)
+}
+
+// RemoveDisallow removes the Disallow rules with the given pattern for an agent,
+// however the file spells that pattern. Other agents that obey the same lines keep
+// the rule. If the agent obeys no such rule, the error is [ErrNoRule].
+//
+// Another rule may still block the same paths. To open them, use [File.Allow].
+func (f *File) RemoveDisallow(agent, pattern string) error {
+	return f.applyFor(agent, func(t *target) error { return t.removeRule(syntax.Disallow, pattern) })
+}
+
+// RemoveAllow is like [File.RemoveDisallow], for Allow rules.
+func (f *File) RemoveAllow(agent, pattern string) error {
+	return f.applyFor(agent, func(t *target) error { return t.removeRule(syntax.Allow, pattern) })
+}
+
+func (t *target) addRule(kind syntax.Kind, pattern string) error {
+	l, err := newRuleLine(kind, pattern)
+	if err != nil {
+		return err
+	}
+	opposite := syntax.Allow
+	if kind == syntax.Allow {
+		opposite = syntax.Disallow
+	}
+	conflicts := t.rulesLike(l, opposite)
+	if kind == syntax.Disallow && l.in[dialect.RFC9309].rule.glob == allPathsGlob {
+		conflicts = append(conflicts, t.emptyDisallows()...)
+	}
+	err = t.removeMatchedRules(sortedSet(conflicts))
+	if err != nil {
+		return err
+	}
+	err = t.ensureRule(l, anyLine)
+	if err != nil {
+		return err
+	}
+	return t.checkNotOverruled(l, opposite)
+}
+
+func (t *target) disallowAll() error {
+	// No other rule is worth copying to a group that has "Disallow: /".
+	notRule := func(l *line) bool { return !l.kind().IsRule() }
+
+	allows := slices.DeleteFunc(t.obeyedRecords(syntax.Allow), func(l *line) bool {
+		_, value := l.record()
+		return value == ""
+	})
+	err := t.removeRules(sortedSet(append(allows, t.emptyDisallows()...)), notRule)
+	if err != nil {
+		return err
+	}
+	return t.ensureRule(newLine(recordText(syntax.Disallow, "/")), notRule)
+}
+
+func (t *target) removeRule(kind syntax.Kind, pattern string) error {
+	l, err := newRuleLine(kind, pattern)
+	if err != nil {
+		return err
+	}
+	rules := t.rulesLike(l, kind)
+	if len(rules) == 0 {
+		return fmt.Errorf("%w: %s does not apply to %s", ErrNoRule, l.quoted(), t.name)
+	}
+	return t.removeMatchedRules(rules)
+}
+
+// removeMatchedRules removes rules that were found by their pattern. It fails if
+// one of them has another pattern in some dialect, as after a NUL byte.
+func (t *target) removeMatchedRules(rules []*line) error {
+	for _, l := range rules {
+		_, value := l.record()
+		samePattern := t.inEveryDialect(func(d dialect.ID) bool { return !l.in[d].kind.IsRule() || l.value(d) == value })
+		if !samePattern {
+			return errMalformed(l)
+		}
+	}
+	return t.removeRules(rules, anyLine)
+}
+
+// rulesWithGlob returns the rules of one kind and glob that apply to the given
+// User-agent lines.
+func (f *File) rulesWithGlob(agents []*line, kind syntax.Kind, glob string, d dialect.ID) []*line {
+	var rules []*line
+	for _, group := range scopesOf(agents, kind, d) {
+		for _, l := range f.index.rules[ruleKey{group, glob}] {
+			if l.in[d].kind == kind {
+				rules = append(rules, l)
+			}
+		}
+	}
+	return rules
+}
+
+// rulesLike returns the rules of one kind that the target obeys and that have the
+// same pattern as the rule l.
+func (t *target) rulesLike(l *line, kind syntax.Kind) []*line {
+	var rules []*line
+	for _, d := range t.dialects {
+		rules = append(rules, t.file.rulesWithGlob(t.obeyedAgents(d), kind, l.in[d].rule.glob, d)...)
+	}
+	return sortedSet(rules)
+}
+
+// emptyDisallows returns the "Disallow:" lines that the target obeys. They have to
+// make way for "Disallow: /", because Yandex reads them as "Allow: /".
+func (t *target) emptyDisallows() []*line {
+	return t.rulesLike(newLine(recordText(syntax.Disallow, "")), syntax.Disallow)
+}
+
+// ensureRule adds a copy of the rule l, unless the target's own groups have it.
+// See addGroup for keep.
+func (t *target) ensureRule(l *line, keep filter) error {
+	if t.hasRule(l) {
+		return nil
+	}
+	last, err := t.ownGroup(keep)
+	if err != nil {
+		return err
+	}
+	if t.hasRule(l) {
+		return nil // It was copied to the new group.
+	}
+	placeholder := t.file.isPlaceholder(last)
+	t.file.insertAfter(last, l.text)
+	if placeholder {
+		t.file.deleteRule(last)
+	}
+	return nil
+}
+
+// hasRule reports whether the target's own groups have the rule l, or a longer
+// spelling of it.
+func (t *target) hasRule(l *line) bool {
+	return t.inEveryDialect(func(d dialect.ID) bool {
+		want := l.in[d].rule
+		rules := t.file.rulesWithGlob(t.ownAgents(d), l.kind(), want.glob, d)
+		return slices.ContainsFunc(rules, func(have *line) bool { return have.in[d].rule.Rank >= want.Rank })
+	})
+}
+
+// isPlaceholder reports whether the portable rule l is an empty one that changes
+// no verdict, and at most ends its group's list of agents.
+func (f *File) isPlaceholder(l *line) bool {
+	kind, value := l.record()
+	if value != "" {
+		return false
+	}
+	return kind == syntax.Allow || f.emptyRule(l) == recordText(kind, "")
+}
+
+// checkNotOverruled fails if the rule l can never decide a path for the target.
+func (t *target) checkNotOverruled(l *line, opposite syntax.Kind) error {
+	d := t.dialects[0]
+	lists := [][]*line{t.file.rulesWithGlob(t.ownAgents(d), syntax.Disallow, emptyGlob, d)}
+	for _, group := range scopesOf(t.ownAgents(d), opposite, d) {
+		lists = append(lists, group.records[opposite])
+	}
+	for _, rivals := range lists {
+		if rival := overruledBy(l, rivals, d); rival != nil {
+			return fmt.Errorf("%w: %s would have no effect for %s, because %s overrules it; remove that rule first",
+				ErrUnsafe, l.quoted(), t.name, rival.quoted())
+		}
+	}
+	return nil
+}
+
+// removeRules stops the given rules, a sorted set, from applying to the target.
+// See addGroup for keep.
+func (t *target) removeRules(rules []*line, keep filter) error {
+	var shared []*line
+	for _, l := range rules {
+		if !t.ownsRecord(l) || !t.file.deleteRule(l) {
+			shared = append(shared, l)
+		}
+	}
+	return t.moveOut(shared, func(l *line) bool {
+		_, removed := slices.BinarySearchFunc(shared, l, bySerial)
+		return !removed && keep(l)
+	})
+}
+
+// deleteRule takes the rule l out of the file, keeps its comment, and reports
+// whether that was possible. The only rule of a group is replaced by an empty one,
+// since the group would otherwise join the next.
+func (f *File) deleteRule(l *line) bool {
+	comment := l.comment()
+	needed := !canDelete(l)
+	for _, r := range l.in {
+		if r.group == nil {
+			continue
+		}
+		others := r.group.ruleCount()
+		if r.kind.IsRule() {
+			others--
+		}
+		needed = needed || others == 0
+	}
+
+	switch {
+	case !needed && comment == "":
+		f.deleteLine(l)
+	case !l.isPortable():
+		return f.setValue(l, "") == nil
+	case !needed:
+		f.replace(l, newLine(comment))
+	default:
+		f.replace(l, newLine(withComment(f.emptyRule(l), comment)))
+	}
+	return true
+}

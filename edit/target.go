@@ -1,0 +1,184 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// A target is the agent that an edit is for, in one file.
+type target struct {
+	file    *File
+	name    string
+	crawler *agent.Crawler
+
+	// dialects lists the dialects in which the edit must take effect: the agent's
+	// own, and then those of the crawlers that fall back to its name.
+	dialects []dialect.ID
+
+	owned map[*scope]bool // the answers of ownsScope so far
+}
+
+func (f *File) newTarget(name string) (*target, error) {
+	if name != agent.Star && !isName(name) {
+		return nil, fmt.Errorf("edit: %q is not a crawler's name; give one name without a version, or *", name)
+	}
+	t := &target{file: f, name: name, crawler: agent.Lookup(name), owned: make(map[*scope]bool)}
+	t.dialects = []dialect.ID{t.crawler.Dialect}
+	for c := range agent.Known() {
+		follows := name == agent.Star || ascii.EqualFold(name, c.Fallback)
+		if follows && !slices.Contains(t.dialects, c.Dialect) {
+			t.dialects = append(t.dialects, c.Dialect)
+		}
+	}
+	return t, t.checkShorterNames()
+}
+
+// checkShorterNames fails if a User-agent line for the target would also name
+// another crawler. Google reads "Googlebot2" as Googlebot, and "Example Reader"
+// also names Example. That Google reads "AI2Bot" as AI does no harm, because none
+// of its crawlers has that name.
+func (t *target) checkShorterNames() error {
+	for d := range dialect.Count {
+		_, shorter := agent.InLine(t.name, d)
+		if shorter == t.name || shorter == "" {
+			continue
+		}
+		if isWellKnown(shorter) || agent.Lookup(shorter).Dialect == d && t.file.hasLineFor(shorter, d) {
+			return fmt.Errorf("%w: a User-agent line for %s also applies to %s", ErrUnsafe, t.name, shorter)
+		}
+	}
+	return nil
+}
+
+// isWellKnown reports whether some crawler of the table obeys the groups for name.
+func isWellKnown(name string) bool {
+	for c := range agent.Known() {
+		if ascii.EqualFold(name, c.Name) || ascii.EqualFold(name, c.Fallback) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasLineFor reports whether name is the whole name on some User-agent line.
+func (f *File) hasLineFor(name string, d dialect.ID) bool {
+	return slices.ContainsFunc(f.index.agentsNamed(name, d), func(l *line) bool {
+		whole, _ := agent.InLine(l.value(d), dialect.RFC9309)
+		return ascii.EqualFold(whole, name)
+	})
+}
+
+// nameIn returns the name under which the target finds its own groups in dialect
+// d. Yandex's main robot prefers "YandexBot/3.0" to "YandexBot".
+func (t *target) nameIn(d dialect.ID) string {
+	full := t.crawler.FullName
+	if full != "" && len(t.file.index.agentsNamed(full, d)) > 0 {
+		return full
+	}
+	return t.name
+}
+
+// ownAgents returns the User-agent lines that name the target in dialect d.
+func (t *target) ownAgents(d dialect.ID) []*line {
+	return t.file.index.agentsNamed(t.nameIn(d), d)
+}
+
+// obeyedAgents returns the User-agent lines whose groups the target obeys in
+// dialect d: its own, or else those of its fallback, or else those of "*".
+func (t *target) obeyedAgents(d dialect.ID) []*line {
+	lines := t.ownAgents(d)
+	if len(lines) == 0 && t.crawler.Fallback != "" {
+		lines = t.file.index.agentsNamed(t.crawler.Fallback, d)
+	}
+	if len(lines) == 0 && !t.crawler.IgnoresStar {
+		lines = t.file.index.agentsNamed(agent.Star, d)
+	}
+	return lines
+}
+
+// scopesOf returns the groups or the blocks from which the given User-agent lines
+// get their records of one kind.
+func scopesOf(agents []*line, kind syntax.Kind, d dialect.ID) []*scope {
+	var scopes []*scope
+	for _, l := range agents {
+		scopes = append(scopes, l.in[d].scopeFor(kind))
+	}
+	return slices.Compact(scopes)
+}
+
+// recordsOf returns the records of one kind that apply to the given User-agent lines.
+func recordsOf(agents []*line, kind syntax.Kind, d dialect.ID) []*line {
+	var records []*line
+	for _, s := range scopesOf(agents, kind, d) {
+		records = append(records, s.records[kind]...)
+	}
+	return records
+}
+
+// obeyedRecords returns the records of one kind that the target obeys in any of
+// its dialects.
+func (t *target) obeyedRecords(kind syntax.Kind) []*line {
+	var records []*line
+	for _, d := range t.dialects {
+		records = append(records, recordsOf(t.obeyedAgents(d), kind, d)...)
+	}
+	return sortedSet(records)
+}
+
+// sortedSet sorts lines in place and returns them without repeats.
+func sortedSet(lines []*line) []*line {
+	slices.SortFunc(lines, bySerial)
+	return slices.Compact(lines)
+}
+
+// inEveryDialect reports whether holds is true for each of the target's dialects.
+func (t *target) inEveryDialect(holds func(dialect.ID) bool) bool {
+	for _, d := range t.dialects {
+		if !holds(d) {
+			return false
+		}
+	}
+	return true
+}
+
+// ownsAgent reports whether the User-agent line l is meant for the target alone.
+// For ExampleBot that is true of "ExampleBot/2.0" and "ExampleBot*", but not of
+// "ExampleBot News" or "ExampleBot, OtherBot".
+func (t *target) ownsAgent(l *line) bool {
+	_, value := l.record()
+	whole, token := agent.InLine(value, dialect.RFC9309)
+	if ascii.EqualFold(whole, t.name) {
+		return true
+	}
+	return ascii.EqualFold(token, t.name) && !isName(whole) && !strings.Contains(whole, ",")
+}
+
+// ownsScope reports whether no other agent is listed in s.
+func (t *target) ownsScope(s *scope) bool {
+	owned, known := t.owned[s]
+	if !known {
+		owned = !slices.ContainsFunc(s.agents, func(l *line) bool {
+			_, value := l.record()
+			return value != noAgent && !t.ownsAgent(l)
+		})
+		t.owned[s] = owned
+	}
+	return owned
+}
+
+// ownsRecord reports whether the record l applies to no other agent in any dialect.
+func (t *target) ownsRecord(l *line) bool {
+	for _, r := range l.in {
+		s := r.scopeFor(r.kind)
+		if s == nil && r.kind.Spec().AboveGroups || s != nil && !t.ownsScope(s) {
+			return false
+		}
+	}
+	return true
+}
