@@ -1,146 +1,177 @@
-// Package diff tells what an edit of a robots.txt changes for crawlers.
-//
-// It compares meaning, not text, and needs no list of URLs: it searches the two
-// sets of rules for paths whose verdict changes. The search is exact. Reordering,
-// comments and redundant rules are no change, and any change of verdict is found,
-// unless the result says that it is incomplete.
 package diff
 
 import (
-	"cmp"
-	"slices"
-	"strings"
+	"fmt"
+	"iter"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pathsearch"
 )
 
-// A Result is what differs between two files.
-type Result struct {
-	Verdicts []Change // by agent, then by the lines that decide
-	Records  []RecordChange
+// Options changes what [Sources] and [URLs] compare.
+type Options struct {
+	// Agents are the crawlers to compare the files for. If there are none, they are:
+	//
+	//   - "*", which stands for the crawlers that have no group of their own;
+	//   - every crawler that either file names;
+	//   - the known crawlers that fall back to one of those names;
+	//   - one crawler of Google or Yandex that follows "*", or one that ignores
+	//     "*", if it sees a change that "*" does not show.
+	Agents []string
 
-	// Incomplete means that the search reached its limit of work. What is listed
-	// is true, but there may be more.
-	Incomplete bool
+	// If ForceDialect is true, every crawler reads the files in Dialect. Otherwise
+	// each reads them in its own; see [robots.DialectFor].
+	ForceDialect bool
+	Dialect      robots.Dialect
 }
 
-// A Change stands for all the paths that one old rule decided and one new rule
-// now decides the other way. Either may be "no rule", with a Line of 0.
-type Change struct {
-	Agent    string
-	Path     string // an example
-	Was, Now robots.Decision
+// Sources compares two texts of a robots.txt. The only error is one that matches
+// [robots.ErrTooLarge].
+func Sources(before, after []byte, opts Options) (Result, error) {
+	c, err := parseSources(before, after, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	return c.run(), nil
 }
 
-// workLimit is a few seconds' worth, in the units of pathsearch.Budget.
-const workLimit = 2e9
-
-// Files compares two files, which should have been parsed in the same dialect.
+// Files compares two parsed files, for the agents described at [Options]. A change
+// that only another dialect sees is not found; [Sources] finds those too.
 //
-// With no agents it does so for "*", for every crawler that either file names,
-// and for the well-known crawlers that fall back to one of those.
+// The result is incomplete if the files were parsed in different dialects.
 func Files(before, after *robots.File, agents ...string) Result {
-	return compare(before, after, agents, workLimit)
+	return compareFiles(before, after, agents, workLimit)
 }
 
-func compare(before, after *robots.File, agents []string, limit int) Result {
-	budget := &pathsearch.Budget{Left: limit}
-	was, now := newSide(before), newSide(after)
-	if len(agents) == 0 {
-		agents = affected(was, now)
+// URLs yields each of the urls, which may also be paths, with the changes of its
+// verdict. There is at most one Change for each agent, and its Path is the URL.
+// The Result has no Records. It is incomplete if the URL could not be judged.
+// The error is that of [Sources].
+func URLs(before, after []byte, urls []string, opts Options) (iter.Seq2[string, Result], error) {
+	c, err := parseSources(before, after, opts)
+	if err != nil {
+		return nil, err
 	}
-
-	var result Result
-	searched := make(map[[2]*pathsearch.Rules][]string)
-	for _, name := range agents {
-		if budget.Left == 0 {
-			break
-		}
-		old, current := before.For(name), after.For(name)
-		pair := [2]*pathsearch.Rules{was.compile(old, budget), now.compile(current, budget)}
-		paths, done := searched[pair]
-		if !done {
-			// Each is charged for now, so that what is found can also be reported.
-			for example := range pathsearch.AllDifferences(pair[0], pair[1], budget) {
-				paths = append(paths, example.Path)
-				budget.Spend(changeCost)
+	judge := newURLJudge(c)
+	return func(yield func(string, Result) bool) {
+		for _, url := range urls {
+			if !yield(url, judge.judge(url)) {
+				return
 			}
-			searched[pair] = paths
-		} else {
-			budget.Spend(len(paths) * changeCost)
 		}
-		result.Verdicts = append(result.Verdicts, verify(name, paths, old, current, budget)...)
-		result.Records = append(result.Records, paceChanges(name, old, current, budget)...)
+	}, nil
+}
+
+// A comparison is the state of one call.
+type comparison struct {
+	agents   []string
+	readings []*reading // one for each dialect in use
+	budget   *pathsearch.Budget
+
+	// Crawlers with the same groups share the results of the searches.
+	verdictSearches map[[2]*pathsearch.Rules][]Change
+	recordSearches  map[[2]*agentRecords][]RecordChange
+}
+
+// A reading is both files in one dialect.
+type reading struct {
+	dialect  robots.Dialect
+	was, now *side
+}
+
+func newComparison(agents []string, limit int) *comparison {
+	return &comparison{
+		agents:          agents,
+		budget:          pathsearch.NewBudget(limit),
+		verdictSearches: make(map[[2]*pathsearch.Rules][]Change),
+		recordSearches:  make(map[[2]*agentRecords][]RecordChange),
 	}
-	result.Records = append(result.Records, sitemapChanges(before, after)...)
-	result.Incomplete = budget.Left == 0 || budget.Unsure
+}
+
+func (c *comparison) addReading(before, after *robots.File) {
+	c.readings = append(c.readings, &reading{after.Dialect(), newSide(before, c.budget), newSide(after, c.budget)})
+}
+
+func compareFiles(before, after *robots.File, agents []string, limit int) Result {
+	c := newComparison(agents, limit)
+	c.addReading(before, after)
+	result := c.run()
+	if before.Dialect() != after.Dialect() || isUnreachable(before) || isUnreachable(after) {
+		result.Incomplete = true
+	}
 	return result
 }
 
-// changeCost is charged for each Change, which bounds the size of a Result.
-const changeCost = 10_000
+// isUnreachable reports whether f stands for a robots.txt that could not be
+// downloaded. It allows nothing, although it has no rules to search.
+func isUnreachable(f *robots.File) bool {
+	d := f.For("*").Explain("/")
+	return !d.Allowed && d.Reason != robots.MatchedRule
+}
 
-// verify puts the search's paths to the matcher that users call.
-func verify(name string, paths []string, was, now *robots.Rules, budget *pathsearch.Budget) []Change {
-	var changes []Change
-	for _, path := range paths {
-		c := Change{name, path, was.Explain(path), now.Explain(path)}
-		if c.Was.Allowed == c.Now.Allowed {
-			budget.Unsure = true
+func parseSources(before, after []byte, opts Options) (*comparison, error) {
+	c := newComparison(opts.Agents, workLimit)
+	for id := range dialect.Count {
+		d := robots.Dialect(id)
+		if !opts.uses(d) {
 			continue
 		}
-		changes = append(changes, c)
-	}
-	slices.SortFunc(changes, func(a, b Change) int {
-		return cmp.Or(cmp.Compare(a.Now.Line, b.Now.Line), cmp.Compare(a.Was.Line, b.Was.Line), strings.Compare(a.Path, b.Path))
-	})
-	return changes
-}
-
-// A side is one of the two files.
-type side struct {
-	file       *robots.File
-	groupIndex agent.GroupIndex
-	byName     map[string]*pathsearch.Rules // by Rules.Agent
-	byGroups   map[string]*pathsearch.Rules
-}
-
-func newSide(f *robots.File) *side {
-	s := &side{file: f, byName: make(map[string]*pathsearch.Rules), byGroups: make(map[string]*pathsearch.Rules)}
-	for i, g := range f.Groups() {
-		s.groupIndex.Add(i, g.Agents, dialect.ID(f.Dialect()))
-	}
-	return s
-}
-
-// compile returns r ready for searching. Crawlers with the same groups get the same result.
-func (s *side) compile(r *robots.Rules, budget *pathsearch.Budget) *pathsearch.Rules {
-	if s.byName[r.Agent()] == nil {
-		key := s.groupIndex.Groups(r.Agent())
-		if s.byGroups[key] == nil {
-			s.byGroups[key] = pathsearch.NewRules(r.List(), dialect.ID(s.file.Dialect()), budget)
+		was, err := robots.Parse(before, robots.WithDialect(d))
+		if err != nil {
+			return nil, fmt.Errorf("diff: the old file: %w", err)
 		}
-		s.byName[r.Agent()] = s.byGroups[key]
+		now, err := robots.Parse(after, robots.WithDialect(d))
+		if err != nil {
+			return nil, fmt.Errorf("diff: the new file: %w", err)
+		}
+		c.addReading(was, now)
 	}
-	return s.byName[r.Agent()]
+	return c, nil
 }
 
-// affected lists the crawlers that "*" does not speak for, after "*" itself.
-func affected(a, b *side) []string {
-	names := slices.Concat([]string{agent.Star}, a.groupIndex.Names, b.groupIndex.Names)
-	for known := range agent.Known() {
-		if a.groupIndex.Groups(known.Fallback)+b.groupIndex.Groups(known.Fallback) != "" {
-			names = append(names, known.Name)
+// uses reports whether any crawler reads the files in dialect d.
+func (o Options) uses(d robots.Dialect) bool {
+	if o.ForceDialect {
+		// As in robots.WithDialect, the default stands in for a value that is no dialect.
+		return d == o.Dialect || d == robots.RFC9309 && dialect.ID(o.Dialect) >= dialect.Count
+	}
+	for _, name := range o.Agents {
+		if robots.DialectFor(name) == d {
+			return true
 		}
 	}
-	seen := make(map[string]bool)
-	return slices.DeleteFunc(names, func(name string) bool {
-		key := ascii.ToLower(name)
-		defer func() { seen[key] = true }()
-		return seen[key]
-	})
+	return len(o.Agents) == 0
+}
+
+func (c *comparison) run() Result {
+	var result Result
+	var star crawler // the first crawler is "*" if any is a stand-in
+	var starRecords recordSet
+	for i, cr := range c.crawlers() {
+		if c.budget.Exhausted() {
+			break
+		}
+		verdicts, records := c.verdictChanges(cr), c.agentRecordChanges(cr)
+		if i == 0 {
+			star, starRecords = cr, newRecordSet(records)
+		}
+		if cr.isStandIn && star.seesAll(verdicts) && starRecords.hasAll(records) {
+			continue
+		}
+		result.Verdicts = append(result.Verdicts, verdicts...)
+		result.Records = append(result.Records, records...)
+	}
+
+	// A change that several dialects see is listed for the first of them.
+	listed := newRecordSet(nil)
+	for _, r := range c.readings {
+		for _, change := range c.fileRecordChanges(r) {
+			if listed.add(change) {
+				result.Records = append(result.Records, change)
+			}
+		}
+	}
+	result.Incomplete = c.budget.Incomplete()
+	return result
 }

@@ -2,6 +2,8 @@ package diff
 
 import (
 	"bytes"
+	"encoding/gob"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -12,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/corpus"
 )
 
@@ -53,23 +56,177 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+// summarize gives one line for each change.
+func summarize(result Result) []string {
+	var lines []string
+	for _, c := range result.Verdicts {
+		lines = append(lines, fmt.Sprintf("%s %v %s allowed=%v", c.Agent, c.Dialect, c.Path, c.Now.Allowed))
+	}
+	for _, c := range result.Records {
+		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintf("%s %s %s: %s > %s", c.Agent, c.Key, c.Path, c.Was, c.Now)), " "))
+	}
+	return lines
+}
+
+func sources(tb testing.TB, before, after string, opts Options) Result {
+	tb.Helper()
+	result, err := Sources([]byte(before), []byte(after), opts)
+	require.NoError(tb, err)
+	return result
+}
+
+func TestEachCrawlerReadsInItsDialect(t *testing.T) {
+	everyGoogle := ""
+	for known := range agent.Known() {
+		if robots.DialectFor(known.Name) == robots.Google {
+			everyGoogle += "User-agent: " + known.Name + "\nAllow: /\n"
+		}
+	}
+	padding := strings.Repeat("#\n", 260_000)
+	tests := []struct {
+		name, before, after string
+		want                []string
+	}{
+		{"all see it", all + "Disallow:", all + "Disallow: /", []string{"* rfc9309 / allowed=false"}},
+		{"key by prefix", all, all + "Disallowed: /", []string{"Googlebot google / allowed=false"}},
+		{"spelling", all + "Disallow: /~a", all + "Disallow: /%7Ea", []string{"Googlebot google /~a allowed=true", "Googlebot google /%7Ea allowed=false"}},
+		{"missing colon", all + "Disallow: /a", all + "Disallow /a", []string{"YandexBot yandex /a allowed=true"}},
+		{"length of wildcards", all + "Allow: /a\nDisallow: /a*", all + "Allow: /a\nDisallow: /a*\nDisallow: /ab", []string{"YandexBot yandex /ab allowed=false"}},
+		{"too large", all + "Disallow: /a", all + padding + "Disallow: /a", []string{"Googlebot google /a allowed=true", "YandexBot yandex /a allowed=true"}},
+		{"a name that Google cuts", "", "User-agent: MJ12bot\nDisallow: /", []string{"MJ12bot rfc9309 / allowed=false"}},
+		{"a crawler that ignores *", all + "Disallow: /a", all + "User-agent: AdsBot-Google\nDisallow: /a", []string{"AdsBot-Google google /a allowed=false"}},
+		{
+			"Googlebot has its own group",
+			"User-agent: Googlebot\nAllow: /\n" + all, "User-agent: Googlebot\nAllow: /\n" + all + "Disallowed: /a",
+			[]string{"GoogleOther google /a allowed=false"},
+		},
+		{
+			"every known crawler of Google has its own group",
+			everyGoogle + all, everyGoogle + all + "Disallowed: /a", []string{"Google-UnlistedCrawler google /a allowed=false"},
+		},
+		{"a sitemap that only Google reads", "Sitemaps-list: /a", "", []string{"Sitemap : /a >"}},
+	}
+	for _, tt := range tests {
+		result := sources(t, tt.before, tt.after, Options{})
+		assert.Equal(t, tt.want, summarize(result), tt.name)
+		assert.False(t, result.Incomplete, tt.name)
+	}
+	assert.Equal(t, Result{}, sources(t, all, all+"Disallowed: /", Options{ForceDialect: true}))
+	assert.Len(t, sources(t, all, all+"Disallowed: /", Options{Agents: []string{"Own"}, ForceDialect: true, Dialect: robots.Google}).Verdicts, 1)
+}
+
+// If any crawler would see a change on some path, Sources and URLs report one.
+func TestNoCrawlerIsForgotten(t *testing.T) {
+	lines := []string{
+		"User-agent: *", "User-agent: *", "User-agent: Googlebot", "User-agent: Googlebot2", "User-agent: GoogleOther", "User-agent: msnbot",
+		"User-agent: Yandex", "User-agent: YandexBot/3.0", "User-agent: Yandex/1.0", "User-agent: AdsBot-Google", "User agent: Own/2",
+		"", "# note", "Crawl-delay: 1", "Disallow:", "Disallow: /", "Disallow: /a", "Disallow /b", "Disallowed: /b", "Disalow: /a",
+		"Allow: /a", "Allow: /*a", "Disallow: /*b", "Allow: /index.htm",
+	}
+	names := []string{"Own", "Other", "Google-Other", "YandexOther", "Googlebot2", "Yandex", "msnbot"}
+	for known := range agent.Known() {
+		if known.Dialect != 0 || known.Fallback != "" {
+			names = append(names, known.Name)
+		}
+	}
+	paths := allPaths([]string{"a", "b"}, 2)
+	rng := rand.New(rand.NewPCG(7, 8))
+	for range 600 {
+		text := []string{lines[rng.IntN(10)]}
+		for range 2 + rng.IntN(8) {
+			text = append(text, lines[rng.IntN(len(lines))])
+		}
+		before := strings.Join(text, "\n")
+		text[rng.IntN(len(text))] = lines[rng.IntN(len(lines))]
+		after := strings.Join(text, "\n")
+
+		type outcome struct {
+			path    string
+			allowed bool
+		}
+		result, reported := sources(t, before, after, Options{}), make(map[outcome]bool)
+		byURL, err := URLs([]byte(before), []byte(after), paths, Options{})
+		require.NoError(t, err)
+		for path, r := range byURL {
+			for _, c := range r.Verdicts {
+				reported[outcome{path, c.Now.Allowed}] = true
+			}
+		}
+		want := make(map[outcome]bool)
+		for _, name := range names {
+			dialect := robots.WithDialect(robots.DialectFor(name))
+			was, now := parse(t, before, dialect).For(name), parse(t, after, dialect).For(name)
+			for _, path := range paths {
+				if allowed := now.Allowed(path); allowed != was.Allowed(path) {
+					want[outcome{path, allowed}] = true
+					require.True(t, slices.ContainsFunc(result.Verdicts, func(c Change) bool { return c.Now.Allowed == allowed }),
+						"%s on %s:\n%s\n---\n%s", name, path, before, after)
+				}
+			}
+		}
+		require.Equal(t, want, reported, "%s\n---\n%s", before, after)
+	}
+}
+
+func TestWholeSite(t *testing.T) {
+	tests := []struct {
+		before, after string
+		want          bool
+	}{
+		{"Allow: /a\nDisallow: /b", "Disallow: /*\nAllow: /", true},
+		{"Disallow: /", "", true},
+		{"", "Disallow: /\nAllow: /a$", false},
+		{"Disallow: /", "Disallow: /a", false},
+		{"Disallow: /a", "", false},
+	}
+	for _, tt := range tests {
+		verdicts := Files(parse(t, all+tt.before), parse(t, all+tt.after)).Verdicts
+		require.NotEmpty(t, verdicts)
+		assert.Equal(t, tt.want, verdicts[0].WholeSite, tt)
+	}
+}
+
+func TestURLsThatCannotBeJudged(t *testing.T) {
+	results, err := URLs(nil, nil, []string{"example.com/a", "/" + strings.Repeat("a", 20_000)}, Options{})
+	require.NoError(t, err)
+	for url, result := range results {
+		assert.Equal(t, Result{Incomplete: true}, result, "%.20s", url)
+	}
+}
+
+func TestUnusableInput(t *testing.T) {
+	_, err := Sources(nil, make([]byte, robots.DefaultMaxSize+1), Options{})
+	require.ErrorIs(t, err, robots.ErrTooLarge)
+	assert.True(t, Files(parse(t, ""), parse(t, "", robots.WithDialect(robots.Google))).Incomplete)
+}
+
+func TestStoredResult(t *testing.T) {
+	result := sources(t, all+"Disallow: /\nSitemap: /\xff", all+"Disallowed: /*é\nContent-Signal: /a search=no\nSitemap: /\xfe", Options{})
+	require.NotEmpty(t, result.Verdicts)
+	require.NotEmpty(t, result.Records)
+	type stored struct {
+		Result  Result
+		Options Options
+	}
+	want := stored{result, Options{Agents: []string{"Own"}, ForceDialect: true}}
+
+	data, err := json.Marshal(want)
+	require.NoError(t, err)
+	assert.Contains(t, string(data), `"Dialect":"rfc9309"`)
+	var fromJSON, fromGob stored
+	require.NoError(t, json.Unmarshal(data, &fromJSON))
+	assert.Equal(t, want, fromJSON)
+
+	var buffer bytes.Buffer
+	require.NoError(t, gob.NewEncoder(&buffer).Encode(want))
+	require.NoError(t, gob.NewDecoder(&buffer).Decode(&fromGob))
+	assert.Equal(t, want, fromGob)
+}
+
 func TestChosenAgents(t *testing.T) {
 	before, after := parse(t, ""), parse(t, all+"Disallow: /")
 	assert.Empty(t, Files(before, after, "AdsBot-Google").Verdicts)
 	assert.Len(t, Files(before, after, "AdsBot-Google", "Other").Verdicts, 1)
-}
-
-func TestRecords(t *testing.T) {
-	before := parse(t, all+"Crawl-delay: 5\nRequest-rate: 1/1m\nRequest-rate: 2/3\nSitemap: /a\nSitemap: /b")
-	same := parse(t, "Sitemap: /b\nSitemap: /a\n"+all+"Crawl-delay: 5.0\nCrawl-delay: 1\nRequest-rate: 2/3\nRequest-rate: 1/60")
-	assert.Equal(t, Result{}, Files(before, same))
-	assert.Equal(t, []RecordChange{
-		{CrawlDelay, "*", "5", ""},
-		{RequestRate, "*", "1/60, 2/3", "1/0.5 2200-0400"},
-		{VisitTime, "*", "", "0100-0230"},
-		{Sitemap, "", "/a", ""},
-		{Sitemap, "", "", "/c"},
-	}, Files(before, parse(t, all+"Request-rate: 1/.5 2200-0400\nVisit-time: 0100-0230\nSitemap: /c\nSitemap: /b")).Records)
 }
 
 // allPaths returns every path of up to n units.
@@ -92,7 +249,7 @@ func allPaths(units []string, n int) []string {
 func checkAgainstBruteForce(t *testing.T, before, after string, d robots.Dialect, paths []string) (complete bool) {
 	t.Helper()
 	a, b := parse(t, before, robots.WithDialect(d)), parse(t, after, robots.WithDialect(d))
-	result := compare(a, b, []string{"*"}, workLimit/100)
+	result := compareFiles(a, b, []string{"*"}, workLimit/100)
 	reported := make(map[[2]int]bool)
 	for _, c := range result.Verdicts {
 		require.NotEqual(t, a.Allowed("*", c.Path), b.Allowed("*", c.Path))
@@ -164,7 +321,7 @@ func TestLimitIsNeverNoChange(t *testing.T) {
 		{"", all + "Disallow: /" + strings.Repeat("é", 4000)}, // escaped, its example is too long
 	}
 	for _, tt := range tests {
-		assert.True(t, compare(parse(t, tt[0]), parse(t, tt[1]), nil, workLimit/20).Incomplete)
+		assert.True(t, compareFiles(parse(t, tt[0]), parse(t, tt[1]), nil, workLimit/20).Incomplete)
 	}
 }
 
@@ -174,7 +331,7 @@ func TestCorpus(t *testing.T) {
 	files, incomplete := 0, 0
 	for _, site := range corpus.Sites(t) {
 		before := parse(t, string(site.Robots))
-		require.Equal(t, Result{}, Files(before, before), site.Name)
+		require.Equal(t, Result{}, sources(t, string(site.Robots), string(site.Robots), Options{}), site.Name)
 		var rules []robots.Rule
 		for _, g := range before.Groups() {
 			rules = append(rules, g.Rules...)
@@ -184,15 +341,20 @@ func TestCorpus(t *testing.T) {
 		}
 		text := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(site.Robots)), "\n")
 		n := rules[rng.IntN(len(rules))].Line
-		after := parse(t, strings.Join(slices.Delete(text, n-1, n), "\n"))
+		edited := strings.Join(slices.Delete(text, n-1, n), "\n")
+		after := parse(t, edited)
 
-		result := compare(before, after, nil, workLimit/10)
-		if files++; result.Incomplete {
+		c, err := parseSources(site.Robots, []byte(edited), Options{})
+		require.NoError(t, err)
+		c.budget.Left = workLimit / 10
+		result := c.run()
+		files++
+		if result.Incomplete {
 			incomplete++
 			continue
 		}
 		for _, q := range site.Queries {
-			if before.Allowed(q.Agent, q.URL) != after.Allowed(q.Agent, q.URL) {
+			if robots.DialectFor(q.Agent) == robots.RFC9309 && before.Allowed(q.Agent, q.URL) != after.Allowed(q.Agent, q.URL) {
 				require.NotEmpty(t, result.Verdicts, "%s: %v", site.Name, q)
 			}
 		}

@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"fmt"
+	"log"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/diff"
@@ -16,4 +17,43 @@ func ExampleFiles() {
 	// Output:
 	// /x?colour= was allowed: no rule matches
 	// /shop/teax?colour= was allowed by line 3, "Allow: /shop/tea"
+}
+
+func ExampleSources() {
+	before := []byte("User-agent: *\nContent-Signal: ai-train=no\n")
+	after := []byte("User-agent: *\nContent-Signal: ai-train=yes\nDisallowed: /\n")
+	result, err := diff.Sources(before, after, diff.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, c := range result.Verdicts {
+		fmt.Printf("%s: %s is %v\n", c.Agent, c.Path, c.Now)
+	}
+	for _, c := range result.Records {
+		fmt.Printf("%s: %s was %s, is now %s\n", c.Agent, c.Key, c.Was, c.Now)
+	}
+	if result.Incomplete {
+		fmt.Println("there may be more")
+	}
+	// Output:
+	// Googlebot: / is disallowed by line 3, "Disallow: /"
+	// *: Content-Signal was ai-train=no, is now ai-train=yes
+	// Googlebot: Content-Signal was ai-train=no, is now ai-train=yes
+}
+
+func ExampleURLs() {
+	before := []byte("User-agent: *\nDisallow: /cart\n")
+	after := []byte("User-agent: *\nDisallow: /ca\n")
+	urls := []string{"https://example.com/cart", "https://example.com/catalogue"}
+	results, err := diff.URLs(before, after, urls, diff.Options{Agents: []string{"Googlebot"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for url, result := range results {
+		for _, c := range result.Verdicts {
+			fmt.Println(url, "is", c.Now)
+		}
+	}
+	// Output:
+	// https://example.com/catalogue is disallowed by line 2, "Disallow: /ca"
 }

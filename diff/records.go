@@ -6,74 +6,132 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/pathsearch"
+	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/printable"
 )
 
-// A RecordChange is a change of a delay or a sitemap.
-type RecordChange struct {
-	Key      Key
-	Agent    string // "" for a Sitemap
-	Was, Now string // the value as robots.txt would give it, or "" for none
+// An agentRecords is what a file says to a crawler, apart from its rules. Each
+// string is in a standard form, so that equal meanings give equal strings.
+type agentRecords struct {
+	delay, rates, visits, licenses string
+	signals                        signalLines
 }
 
-// A Key is the key of a record that is compared.
-type Key string
+// recordsFor reads the records for the crawler with the rules r.
+func (s *side) recordsFor(r *robots.Rules) *agentRecords {
+	return s.agentRecords.get(r, &s.blocks, func() *agentRecords {
+		records := &agentRecords{
+			rates:    s.join(formatAll(r.RequestRates(), formatRate)),
+			visits:   s.join(formatAll(r.VisitTimes(), formatWindow)),
+			licenses: s.licensesFor(r),
+			signals:  s.signalsFor(r),
+		}
+		if delay, ok := r.CrawlDelay(); ok {
+			records.delay = formatSeconds(delay)
+		}
+		return records
+	})
+}
 
-// The keys.
-const (
-	CrawlDelay  Key = "Crawl-delay"
-	RequestRate Key = "Request-rate"
-	VisitTime   Key = "Visit-time"
-	Sitemap     Key = "Sitemap"
-)
-
-func paceChanges(agent string, was, now *robots.Rules, budget *pathsearch.Budget) []RecordChange {
-	all := []RecordChange{
-		{CrawlDelay, agent, delay(was), delay(now)},
-		{RequestRate, agent, list(was.RequestRates(), rate, budget), list(now.RequestRates(), rate, budget)},
-		{VisitTime, agent, list(was.VisitTimes(), window, budget), list(now.VisitTimes(), window, budget)},
+func (s *side) licensesFor(r *robots.Rules) string {
+	if !s.hasLicenses {
+		return ""
 	}
-	return slices.DeleteFunc(all, func(c RecordChange) bool { return c.Was == c.Now })
+	return s.licenses.get(r, &s.groups, func() string {
+		s.budget.Spend(costSkipRecord * s.records)
+		return s.join(formatAll(r.Licenses(), func(license robots.Record) string { return license.Value }))
+	})
 }
 
-func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) }
-
-func delay(r *robots.Rules) string {
-	if d, ok := r.CrawlDelay(); ok {
-		return seconds(d)
+func formatAll[T any](values []T, format func(T) string) []string {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = format(v)
 	}
-	return ""
+	return texts
 }
 
-func rate(r robots.Rate) string {
-	s := fmt.Sprint(r.Requests, "/", seconds(r.Per))
-	if r.Window.Start != r.Window.End {
-		s += " " + window(r.Window)
-	}
-	return s
-}
-
-func window(w robots.Window) string {
-	var midnight time.Time
-	return midnight.Add(w.Start).Format("1504-") + midnight.Add(w.End).Format("1504")
-}
-
-// list joins values in such a way that order and repeats make no difference.
-func list[T robots.Rate | robots.Window](values []T, format func(T) string, budget *pathsearch.Budget) string {
-	budget.Spend(1000 * len(values))
-	var texts []string
-	for _, v := range values {
-		texts = append(texts, format(v))
+// join joins values in such a way that order and repeats make no difference.
+func (s *side) join(texts []string) string {
+	for _, text := range texts {
+		s.budget.Spend(costValue + costValueByte*len(text))
 	}
 	slices.Sort(texts)
 	return strings.Join(slices.Compact(texts), ", ")
 }
 
-func sitemapChanges(before, after *robots.File) []RecordChange {
+func formatSeconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) }
+
+func formatRate(r robots.Rate) string {
+	s := fmt.Sprint(r.Requests, "/", formatSeconds(r.Per))
+	if r.Window.Start != r.Window.End {
+		s += " " + formatWindow(r.Window)
+	}
+	return s
+}
+
+func formatWindow(w robots.Window) string {
+	var midnight time.Time
+	return midnight.Add(w.Start).Format("1504-") + midnight.Add(w.End).Format("1504")
+}
+
+// agentRecordChanges returns the changes of the records for one crawler.
+func (c *comparison) agentRecordChanges(cr crawler) []RecordChange {
+	was, now := cr.reading.was.recordsFor(cr.was), cr.reading.now.recordsFor(cr.now)
+	search, isKnown := c.recordSearches[[2]*agentRecords{was, now}]
+	if !isKnown {
+		search = []RecordChange{
+			{Key: CrawlDelay, Was: was.delay, Now: now.delay},
+			{Key: RequestRate, Was: was.rates, Now: now.rates},
+			{Key: VisitTime, Was: was.visits, Now: now.visits},
+			{Key: License, Was: was.licenses, Now: now.licenses},
+		}
+		search = slices.DeleteFunc(search, func(change RecordChange) bool { return change.Was == change.Now })
+		search = append(search, c.signalChanges(cr, was.signals, now.signals)...)
+		c.recordSearches[[2]*agentRecords{was, now}] = search
+	}
 	var changes []RecordChange
-	was, now := before.Sitemaps(), after.Sitemaps()
+	for _, change := range search {
+		change.Agent = cr.name
+		changes = append(changes, finish(change, cr.reading))
+		if !c.budget.Spend(costOfRecordChange(change)) {
+			break
+		}
+	}
+	return changes
+}
+
+func costOfRecordChange(c RecordChange) int {
+	return costChange + costChangeByte*(len(c.Was)+len(c.Now)+len(c.Path))
+}
+
+// finish sets the dialect of a change, and makes its values survive encoding/json.
+func finish(change RecordChange, r *reading) RecordChange {
+	change.Dialect = r.dialect
+	if !utf8.ValidString(change.Was) {
+		change.Was = printable.String(change.Was)
+	}
+	if !utf8.ValidString(change.Now) {
+		change.Now = printable.String(change.Now)
+	}
+	return change
+}
+
+// fileRecordChanges returns the changes that are not for any one crawler.
+func (c *comparison) fileRecordChanges(r *reading) []RecordChange {
+	changes := slices.Concat(c.policyTokenChanges(r), sitemapChanges(r), hostChanges(r), c.cleanParamChanges(r))
+	for i, change := range changes {
+		changes[i] = finish(change, r)
+	}
+	return changes
+}
+
+func sitemapChanges(r *reading) []RecordChange {
+	var changes []RecordChange
+	was, now := r.was.file.Sitemaps(), r.now.file.Sitemaps()
 	for _, url := range without(was, now) {
 		changes = append(changes, RecordChange{Key: Sitemap, Was: url})
 	}
@@ -90,4 +148,47 @@ func without(a, b []string) []string {
 		_, found := slices.BinarySearch(b, s)
 		return found
 	})
+}
+
+func hostChanges(r *reading) []RecordChange {
+	was, now := r.was.file.Host(), r.now.file.Host()
+	if originOfHost(was) == originOfHost(now) {
+		return nil
+	}
+	return []RecordChange{{Key: Host, Was: was, Now: now}}
+}
+
+// originOfHost returns one spelling for all values of Host that mean the same.
+func originOfHost(value string) string {
+	if !strings.Contains(value, "://") {
+		value = "http://" + value
+	}
+	o, _ := origin.Of(value) // File.Host is valid or "", which gives "".
+	return o
+}
+
+// A recordSet is a set of changes that ignores their agents and dialects.
+type recordSet map[RecordChange]bool
+
+func newRecordSet(changes []RecordChange) recordSet {
+	set := make(recordSet)
+	for _, change := range changes {
+		set.add(change)
+	}
+	return set
+}
+
+func recordSetKey(c RecordChange) RecordChange {
+	return RecordChange{Key: c.Key, Was: c.Was, Now: c.Now, Path: c.Path}
+}
+
+// add adds a change, and reports whether it is new.
+func (s recordSet) add(c RecordChange) bool {
+	isNew := !s[recordSetKey(c)]
+	s[recordSetKey(c)] = true
+	return isNew
+}
+
+func (s recordSet) hasAll(changes []RecordChange) bool {
+	return !slices.ContainsFunc(changes, func(c RecordChange) bool { return !s[recordSetKey(c)] })
 }

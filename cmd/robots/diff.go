@@ -1,155 +1,261 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/diff"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/sniff"
+	"github.com/robots/robots/internal/syntax"
 )
 
-const diffHelp = `Usage: robots diff [-agent NAME]... OLD NEW
+const diffHelp = `Usage: robots diff [-agent NAME]... [-urls LIST] OLD NEW
 
-Shows which paths change verdict between two versions of a robots.txt, each with
-an example, and which delays and sitemaps change. OLD and NEW are each a file,
-- for standard input, or a site's URL.
+Shows what changes for crawlers between two versions of a robots.txt: the paths
+that change verdict, each with an example, and the other lines that have a meaning.
+With -urls it shows which of your URLs change verdict. OLD and NEW are each a
+file, - for standard input, a site's URL, or the URL of a file.
 
 Examples:
   robots diff https://example.com public/robots.txt
+  robots diff -urls https://example.com/sitemap.xml https://example.com new.txt
   git show main:robots.txt | robots diff -blocked - robots.txt
 `
 
-// A diffRow is a change of verdict, a change of a record, or the news that the
-// search was incomplete. Only the first has Was and Now.
-type diffRow struct {
-	Kind     string `json:"kind"`
-	Agent    string `json:"agent"`
-	Path     string `json:"path"`
-	Was      *bool  `json:"was"`
-	Now      *bool  `json:"now"`
-	WasLine  int    `json:"was_line"`
-	NowLine  int    `json:"now_line"`
-	WasValue string `json:"was_value"` // the rule or the record's value
-	NowValue string `json:"now_value"`
+// A diffRun is one run of the subcommand.
+type diffRun struct {
+	*app
+	before, after []byte
+	opts          diff.Options
+	json          bool
+	onlyBlocked   bool
+
+	hasHTML bool // OLD or NEW is a web page, such as an error page that curl has saved
 }
 
 func (a *app) diff(ctx context.Context, args []string) error {
 	flags := flag.NewFlagSet("diff", flag.ContinueOnError)
-	agents, out := agentsFlag(flags, "all that are affected"), formatFlags(flags, false)
+	agents, dialect := agentsFlag(flags, "all that are affected"), dialectFlag(flags)
+	list, out := listFlags(flags), formatFlags(flags, false)
 	onlyBlocked := flags.Bool("blocked", false, "report only what is newly blocked")
-	var dialect robots.Dialect
-	flags.TextVar(&dialect, "dialect", dialect, "read the files as `NAME` does: rfc9309, google or yandex")
 	sources, err := a.parse(flags, args, diffHelp)
 	if err != nil {
 		return err
 	}
-	if len(sources) != 2 || sources[0] == "-" && sources[1] == "-" {
-		return errors.New("diff needs an old and a new robots.txt; try robots diff -h")
-	}
-	var files [2]*robots.File
-	for i, source := range sources {
-		src, err := a.readSource(ctx, source)
-		if err != nil {
-			return err
-		}
-		if files[i], err = parseSource(source, src, dialect); err != nil {
-			return err
-		}
+	if err := checkDiffInputs(sources, list); err != nil {
+		return err
 	}
 
-	result := diff.Files(files[0], files[1], *agents...)
-	if *onlyBlocked {
-		result.Verdicts = slices.DeleteFunc(result.Verdicts, func(c diff.Change) bool { return c.Now.Allowed })
-		result.Records = nil
+	d := &diffRun{app: a, json: out.json, onlyBlocked: *onlyBlocked}
+	d.opts = diff.Options{Agents: *agents, ForceDialect: dialect.isSet, Dialect: dialect.value}
+	d.before, err = d.read(ctx, sources[0])
+	if err != nil {
+		return err
 	}
-	a.writeDiff(result, out, *onlyBlocked)
+	d.after, err = d.read(ctx, sources[1])
+	if err != nil {
+		return err
+	}
+
+	if list.source == "" {
+		err = d.compareAll(ctx)
+	} else {
+		err = d.compareURLs(ctx, list)
+	}
+	if errors.Is(err, robots.ErrTooLarge) {
+		large := sources[1]
+		if len(d.before) > robots.DefaultMaxSize {
+			large = sources[0]
+		}
+		return fmt.Errorf("%s is larger than the limit of %d MiB", sourceName(large), robots.DefaultMaxSize>>20)
+	}
+	return err
+}
+
+func checkDiffInputs(sources []string, list *listOptions) error {
+	if len(sources) != 2 {
+		return errors.New("diff needs an old and a new robots.txt; try robots diff -h")
+	}
+	before, after := sources[0], sources[1]
+	switch {
+	case before == "-" && after == "-", list.source == "-" && slices.Contains(sources, "-"):
+		return errors.New("only one input can be standard input")
+	case list.source == "" && list.column != "":
+		return errors.New("-column is for a table; name the table with -urls")
+	case isURL(before) && sourceName(before) == sourceName(after) && origin.Redact(before) != origin.Redact(after):
+		return fmt.Errorf("OLD and NEW both stand for %s; to compare another file, give its whole URL", sourceName(before))
+	}
 	return nil
 }
 
-func (a *app) writeDiff(result diff.Result, out *format, onlyBlocked bool) {
-	if out.json {
-		a.writeDiffJSON(result)
-	} else {
-		a.writeDiffText(result)
+// read returns the text of OLD or NEW, and notes what may make the result surprising.
+func (d *diffRun) read(ctx context.Context, source string) ([]byte, error) {
+	src, err := d.readSource(ctx, source)
+	if err != nil {
+		return nil, err
 	}
 	switch {
-	case len(result.Verdicts)+len(result.Records) > 0:
-		a.raiseStatus(found)
+	case sniff.IsHTML(src) && !syntax.HasRecord(src):
+		d.hasHTML = true
+	case len(src) == 0 && !isURL(source):
+		d.note(sourceName(source) + " is empty, so it allows everything")
+	case len(src) > dialect.EngineLimit && len(src) <= robots.DefaultMaxSize:
+		d.note(fmt.Sprintf("%s is larger than %d KiB: Google reads only that much, and Yandex ignores the whole file",
+			sourceName(source), dialect.EngineLimit>>10))
+	}
+	return src, nil
+}
+
+// filter leaves only what is newly blocked, if that was asked for.
+func (d *diffRun) filter(result diff.Result) diff.Result {
+	if d.onlyBlocked {
+		result.Verdicts = slices.DeleteFunc(result.Verdicts, func(c diff.Change) bool { return c.Now.Allowed })
+		result.Records = nil
+	}
+	return result
+}
+
+func hasChanges(result diff.Result) bool { return len(result.Verdicts)+len(result.Records) > 0 }
+
+// compareAll reports every change.
+func (d *diffRun) compareAll(ctx context.Context) error {
+	result, err := diff.Sources(d.before, d.after, d.opts)
+	if err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	d.writeResult(d.filter(result))
+	return nil
+}
+
+var errComparedHTML = errors.New("no change was found, but that says little about an HTML page in place of a robots.txt")
+
+func (d *diffRun) writeResult(result diff.Result) {
+	if d.json {
+		d.writeJSONResult(result)
+	} else {
+		d.writeTextResult(result)
+	}
+	switch {
+	case hasChanges(result):
+		d.raiseStatus(found)
 	case result.Incomplete:
-		a.raiseStatus(failed)
-	case out.json:
-	case onlyBlocked:
-		fmt.Fprintln(a.stdout, "nothing is newly blocked")
+		d.raiseStatus(failed)
+	case d.hasHTML:
+		d.fail(errComparedHTML)
+	case d.json:
+	case d.onlyBlocked:
+		fmt.Fprintln(d.stdout, "nothing is newly blocked")
 	default:
-		fmt.Fprintln(a.stdout, "no change")
+		fmt.Fprintln(d.stdout, "no change")
 	}
 	if result.Incomplete {
-		a.note("incomplete: the search reached its limit, so there may be changes that are not listed")
+		d.note("incomplete: the search reached its limit, so there may be changes that are not listed")
 	}
 }
 
-func (a *app) writeDiffJSON(result diff.Result) {
-	for _, c := range result.Verdicts {
-		writeJSON(a, diffRow{"verdict", c.Agent, c.Path, &c.Was.Allowed, &c.Now.Allowed, c.Was.Line, c.Now.Line, c.Was.Rule.String(), c.Now.Rule.String()})
+// compareURLs reports the URLs of a list that change verdict.
+func (d *diffRun) compareURLs(ctx context.Context, list *listOptions) error {
+	given, err := d.loadURLs(ctx, list, nil, pathsToo)
+	if err != nil {
+		return err
 	}
-	for _, c := range result.Records {
-		writeJSON(a, diffRow{Kind: strings.ToLower(string(c.Key)), Agent: c.Agent, WasValue: c.Was, NowValue: c.Now})
+	results, err := diff.URLs(d.before, d.after, given.URLs, d.opts)
+	if err != nil {
+		return err
 	}
+
+	var tally urlTally
+	report := newDiffReport(d.app, d.opts)
+	for url, result := range results {
+		if ctx.Err() != nil {
+			break
+		}
+		url, result = origin.Redact(url), d.filter(result)
+		tally.add(result)
+		if d.json {
+			d.writeJSONURL(url, result)
+		} else {
+			report.addURL(url, result.Verdicts)
+		}
+		if result.Incomplete && tally.unknown == 1 {
+			d.fail(fmt.Errorf("%s could not be judged: it is too long, or the rules are too complex for it", printable.Short(url, 100)))
+		}
+	}
+	report.write()
+	if tally.changed > 0 {
+		d.raiseStatus(found)
+	}
+	if d.stdout.Flush() != nil || ctx.Err() != nil || tally.urls == 0 {
+		return ctx.Err()
+	}
+	return d.closeURLs(tally)
+}
+
+// closeURLs writes the count. If no URL changes, it also makes sure that this is
+// not taken for "no change".
+func (d *diffRun) closeURLs(tally urlTally) error {
+	summary := tally.summary(d.onlyBlocked)
+	if d.status == failed {
+		summary += "; some URLs could not be read or judged, and are not counted"
+	}
+	if d.json {
+		d.note(summary)
+	} else {
+		fmt.Fprintln(d.stdout, summary)
+	}
+	if tally.changed > 0 {
+		return nil
+	}
+	if d.hasHTML {
+		return errComparedHTML
+	}
+	result, err := diff.Sources(d.before, d.after, d.opts)
+	if hasChanges(d.filter(result)) {
+		d.note("the files do differ in other ways; run without -urls to see how")
+	}
+	return err
+}
+
+// A urlTally counts the URLs of a list. One URL can be newly blocked for one
+// crawler and newly allowed for another.
+type urlTally struct{ urls, changed, blocked, allowed, unknown int }
+
+func (t *urlTally) add(result diff.Result) {
 	if result.Incomplete {
-		writeJSON(a, diffRow{Kind: "incomplete"})
+		t.unknown++
+	}
+	if result.Incomplete && len(result.Verdicts) == 0 {
+		return
+	}
+	t.urls++
+	if len(result.Verdicts) > 0 {
+		t.changed++
+	}
+	if slices.ContainsFunc(result.Verdicts, func(c diff.Change) bool { return c.Now.Allowed }) {
+		t.allowed++
+	}
+	if slices.ContainsFunc(result.Verdicts, func(c diff.Change) bool { return c.Was.Allowed }) {
+		t.blocked++
 	}
 }
 
-// writeDiffText lists agents whose changes are the same under one heading.
-func (a *app) writeDiffText(result diff.Result) {
-	var agents []string
-	texts := make(map[string]*strings.Builder)
-	textOf := func(agent string) *strings.Builder {
-		if texts[agent] == nil {
-			agents, texts[agent] = append(agents, agent), new(strings.Builder)
-		}
-		return texts[agent]
+func (t *urlTally) summary(onlyBlocked bool) string {
+	if onlyBlocked {
+		return fmt.Sprintf("%d of %s newly blocked", t.blocked, counted(t.urls, "URL"))
 	}
-	cite := func(d robots.Decision) string {
-		if d.Line == 0 {
-			return grounds(d)
-		}
-		return fmt.Sprintf("line %d, %s", d.Line, grounds(d))
+	text := fmt.Sprintf("%d of %s changed", t.changed, counted(t.urls, "URL"))
+	if t.changed > 0 {
+		text += fmt.Sprintf(": %d newly blocked, %d newly allowed", t.blocked, t.allowed)
 	}
-	value := func(s string) string { return cmp.Or(printable.Short(s, 500), "none") }
-
-	for _, c := range result.Verdicts {
-		now := verdictOf(c.Now)
-		fmt.Fprintf(textOf(c.Agent), "  now %s: %s\n    was: %s\n    now: %s\n",
-			a.paint(verdictColours[now], string(now)), printable.String(c.Path), cite(c.Was), cite(c.Now))
-	}
-	var sitemaps strings.Builder
-	for _, c := range result.Records {
-		switch {
-		case c.Key != diff.Sitemap:
-			fmt.Fprintf(textOf(c.Agent), "  %s was %s, is now %s\n", c.Key, value(c.Was), value(c.Now))
-		case c.Now == "":
-			fmt.Fprintf(&sitemaps, "Sitemap removed: %s\n", value(c.Was))
-		default:
-			fmt.Fprintf(&sitemaps, "Sitemap added: %s\n", value(c.Now))
-		}
-	}
-
-	sharing := make(map[string][]string)
-	for _, agent := range agents {
-		text := texts[agent].String()
-		sharing[text] = append(sharing[text], agent)
-	}
-	for _, agent := range agents {
-		if names := sharing[texts[agent].String()]; names[0] == agent {
-			fmt.Fprintf(a.stdout, "For %s:\n%s", printable.String(strings.Join(names, ", ")), texts[agent])
-		}
-	}
-	fmt.Fprint(a.stdout, sitemaps.String())
+	return text
 }

@@ -7,7 +7,7 @@ const (
 	costCompileRule = 2000
 	costCompileByte = 40
 
-	costIndexRule  = 500 // sorting a rule into a headIndex
+	costIndexRule  = 500 // looking a rule up in another set, and sorting it into a headIndex
 	costVisitRule  = 10  // meeting a rule in a headIndex
 	costLayoutStep = 15  // extending a layout by one byte
 	costCopyByte   = 2   // copying one byte of a glob or a layout

@@ -31,7 +31,7 @@ func Differences(a, b *Rules, budget *Budget) iter.Seq[string] {
 // compare searches only the pairs that have a rule which the other set lacks. If
 // both rules of a pair were in both sets, each would have to outrank the other.
 func compare(a, b *Rules, onePerRule bool, budget *Budget, yield func(Example) bool) {
-	if !budget.Spend(costIndexRule*(len(a.rules)+len(b.rules))) || a.Equal(b) {
+	if a.Equal(b, budget) || budget.Exhausted() {
 		return
 	}
 	first := pairing{own: a, other: b, onePerRule: onePerRule, budget: budget}

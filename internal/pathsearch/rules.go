@@ -92,7 +92,8 @@ func globOf(p pattern.Pattern) (glob string, canMatch bool) {
 
 // Equal reports whether two sets have the same rules, apart from their order,
 // spelling and repeats. Such sets give the same verdict on every path.
-func (rs *Rules) Equal(other *Rules) bool {
+func (rs *Rules) Equal(other *Rules, budget *Budget) bool {
+	budget.Spend(costIndexRule * (len(rs.rules) + len(other.rules)))
 	return rs.table.Dialect == other.table.Dialect && maps.Equal(rs.has, other.has)
 }
 

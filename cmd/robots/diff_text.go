@@ -1,0 +1,258 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/diff"
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/printable"
+)
+
+// A diffReport is the text output of diff. It shows each change once, under a
+// heading that names all the agents for which it holds:
+//
+//	For GPTBot, CCBot:
+//	  now blocked: the whole site
+//	    now: lines 5, 8, Disallow: /
+type diffReport struct {
+	*app
+	opts diff.Options
+
+	entries []*diffEntry
+	byText  map[entryText]*diffEntry
+
+	hasExamples bool
+	fillers     []string
+}
+
+// An entryText is the printable text of a change. It has no line numbers, since
+// the same change is on other lines for other agents.
+type entryText struct {
+	headline string
+	was, now string // the rules or reasons; "" leaves one out
+}
+
+// A diffEntry is a change and the agents for which it holds.
+type diffEntry struct {
+	entryText
+	agents             []string // "" if it is for the whole file
+	wasLines, nowLines []int
+}
+
+func newDiffReport(a *app, opts diff.Options) *diffReport {
+	return &diffReport{app: a, opts: opts, byText: make(map[entryText]*diffEntry)}
+}
+
+func (d *diffRun) writeTextResult(result diff.Result) {
+	report := newDiffReport(d.app, d.opts)
+	for i, c := range result.Verdicts {
+		// One entry says all there is to say about the whole site.
+		isRepeat := i > 0 && result.Verdicts[i-1].Agent == c.Agent
+		if !c.WholeSite || !isRepeat {
+			report.addVerdict(c)
+		}
+	}
+	for _, c := range result.Records {
+		report.addRecord(c)
+	}
+	report.write()
+}
+
+func (r *diffReport) add(text entryText, agent string, wasLine, nowLine int) {
+	e := r.byText[text]
+	if e == nil {
+		e = &diffEntry{entryText: text}
+		r.byText[text] = e
+		r.entries = append(r.entries, e)
+	}
+	e.agents = append(e.agents, agent)
+	e.wasLines, e.nowLines = append(e.wasLines, wasLine), append(e.nowLines, nowLine)
+}
+
+func (r *diffReport) addVerdict(c diff.Change) {
+	text := entryText{was: readableGrounds(c.Was), now: readableGrounds(c.Now)}
+	var where string
+	switch {
+	case c.WholeSite && c.Now.Allowed:
+		where = "the whole site"
+		if c.Now.Reason != robots.FileIgnored {
+			text.now = ""
+		}
+	case c.WholeSite:
+		where, text.was = "the whole site", ""
+	case coversEverything(c.Was.Rule) && coversEverything(c.Now.Rule):
+		where = "the whole site, except where other rules apply"
+	default:
+		where = r.example(c.Path, c.Filler)
+	}
+	text.headline = r.nowVerdict(c) + where
+	r.add(text, agentLabel(c.Agent), c.Was.Line, c.Now.Line)
+}
+
+// coversEverything reports whether a rule matches every path. The zero Rule, which
+// stands for no rule, does.
+func coversEverything(rule robots.Rule) bool {
+	return strings.Trim(strings.TrimPrefix(strings.TrimLeft(rule.Pattern, "*"), "/"), "*") == ""
+}
+
+func (r *diffReport) nowVerdict(c diff.Change) string {
+	now := verdictOf(c.Now)
+	return "now " + r.paint(verdictColours[now], string(now)) + ": "
+}
+
+// addURL adds one line for a URL of a list. It cites the rule that blocks the URL.
+func (r *diffReport) addURL(url string, changes []diff.Change) {
+	for _, c := range changes {
+		cause := "by " + readableGrounds(c.Now)
+		if c.Now.Allowed {
+			cause = "was blocked by " + readableGrounds(c.Was)
+		}
+		headline := fmt.Sprintf("%s%s  (%s)", r.nowVerdict(c), printable.String(withLetters(url)), cause)
+		r.add(entryText{headline: headline}, agentLabel(c.Agent), 0, 0)
+	}
+}
+
+func (r *diffReport) addRecord(c diff.RecordChange) {
+	value := func(s string) string { return cmp.Or(printable.Short(withLetters(s), 500), "none") }
+	var headline string
+	switch {
+	case c.Key == diff.Sitemap && c.Now == "":
+		headline = "Sitemap removed: " + value(c.Was)
+	case c.Key == diff.Sitemap:
+		headline = "Sitemap added: " + value(c.Now)
+	case c.Key == diff.PolicyToken:
+		headline = fmt.Sprintf("AI training (%s) was %s, is now %s", agent.PolicyToken, cmp.Or(c.Was, "unstated"), cmp.Or(c.Now, "unstated"))
+	default:
+		headline = fmt.Sprintf("%s was %s, is now %s", c.Key, value(c.Was), value(c.Now))
+	}
+	if c.Path != "" && c.Path != "/" && c.Key != diff.CleanParam {
+		headline += ", for " + r.example(c.Path, c.Filler)
+	}
+	if c.Agent == "" {
+		headline += r.asRead(c.Dialect)
+	}
+	r.add(entryText{headline: headline}, agentLabel(c.Agent), 0, 0)
+}
+
+// example returns a path as it is shown, and notes what the footnote must explain.
+func (r *diffReport) example(path, filler string) string {
+	r.hasExamples = true
+	if filler != "" && !slices.Contains(r.fillers, strconv.Quote(filler)) {
+		r.fillers = append(r.fillers, strconv.Quote(filler))
+	}
+	return printable.String(withLetters(path))
+}
+
+// agentLabel returns the name of an agent in a heading.
+func agentLabel(name string) string {
+	if name == agent.Star {
+		return "all crawlers that are not named (*)"
+	}
+	return printable.String(agent.Name(name))
+}
+
+// asRead names the engine if only its dialect shows a change.
+func (r *diffReport) asRead(dialect robots.Dialect) string {
+	if dialect == robots.RFC9309 || r.opts.ForceDialect || len(r.opts.Agents) > 0 {
+		return ""
+	}
+	name := dialect.String()
+	return ", as " + strings.ToUpper(name[:1]) + name[1:] + " reads the file"
+}
+
+func (r *diffReport) write() {
+	var headings []string
+	sections := make(map[string][]*diffEntry)
+	for _, e := range r.entries {
+		heading := strings.Join(withoutRepeats(e.agents), ", ")
+		if sections[heading] == nil {
+			headings = append(headings, heading)
+		}
+		sections[heading] = append(sections[heading], e)
+	}
+	for _, heading := range headings {
+		fmt.Fprintf(r.stdout, "For %s:\n", cmp.Or(heading, "the whole file"))
+		for _, e := range sections[heading] {
+			fmt.Fprintf(r.stdout, "  %s\n", e.headline)
+			r.writeGrounds("was", e.was, e.wasLines)
+			r.writeGrounds("now", e.now, e.nowLines)
+		}
+	}
+
+	if r.hasExamples {
+		fmt.Fprint(r.stdout, "\nEach path is one example of the URLs that change.")
+		if len(r.fillers) > 0 {
+			fmt.Fprintf(r.stdout, " In it, %s stands for any text that a rule leaves open.", strings.Join(r.fillers, " or "))
+		}
+		fmt.Fprintln(r.stdout)
+	}
+}
+
+func (r *diffReport) writeGrounds(when, grounds string, lines []int) {
+	if grounds == "" {
+		return
+	}
+	const most = 5
+	slices.Sort(lines)
+	lines = slices.Compact(lines)
+	var numbers []string
+	for _, line := range lines[:min(len(lines), most)] {
+		numbers = append(numbers, strconv.Itoa(line))
+	}
+	cited := strings.Join(numbers, ", ")
+	switch {
+	case lines[0] == 0:
+		cited = "" // No rule decides.
+	case len(lines) == 1:
+		cited = "line " + cited + ", "
+	case len(lines) <= most:
+		cited = "lines " + cited + ", each "
+	default:
+		cited = fmt.Sprintf("lines %s and %d more, each ", cited, len(lines)-most)
+	}
+	fmt.Fprintf(r.stdout, "    %s: %s%s\n", when, cited, grounds)
+}
+
+func withoutRepeats(names []string) []string {
+	seen := make(map[string]bool)
+	return slices.DeleteFunc(names, func(name string) bool {
+		isRepeat := seen[name]
+		seen[name] = true
+		return isRepeat
+	})
+}
+
+// readableGrounds is grounds with a rule's escaped letters shown as letters. It has
+// one text for the two ways in which no rule decides, so that such changes are
+// shown together.
+func readableGrounds(d robots.Decision) string {
+	if d.Reason == robots.NoGroup {
+		d.Reason = robots.NoRule
+	}
+	d.Rule.Pattern = withLetters(d.Rule.Pattern)
+	return grounds(d)
+}
+
+var escapedNonASCII = regexp.MustCompile(`(%[89A-Fa-f][0-9A-Fa-f])+`)
+
+// withLetters decodes the percent escapes of visible characters outside ASCII, as
+// a browser's address bar does: "/%D1%87%D0%B0%D0%B9" becomes "/чай".
+func withLetters(s string) string {
+	return escapedNonASCII.ReplaceAllStringFunc(s, func(escaped string) string {
+		text, err := url.PathUnescape(escaped)
+		isHidden := func(c rune) bool { return !unicode.IsPrint(c) }
+		if err != nil || !utf8.ValidString(text) || strings.ContainsFunc(text, isHidden) {
+			return escaped
+		}
+		return text
+	})
+}

@@ -1,0 +1,58 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/pathsearch"
+)
+
+// policyTokenChanges returns the changes of the groups for the policy token. Their
+// rules are about AI training and not about crawling, so they give no Change. A
+// refusal on their signal lines is for every crawler.
+func (c *comparison) policyTokenChanges(r *reading) []RecordChange {
+	token := newCrawler(agent.PolicyToken, r)
+	if token.was.Agent() == "" && token.now.Agent() == "" {
+		return nil
+	}
+	was, now := r.was.compile(token.was), r.now.compile(token.now)
+	searches := [][2]*pathsearch.Rules{{was, now}}
+	// If one file has no such group, every path changes: the allowed ones too.
+	if token.was.Agent() == "" {
+		searches = append(searches, [2]*pathsearch.Rules{r.was.uniform(false), now})
+	} else if token.now.Agent() == "" {
+		searches = append(searches, [2]*pathsearch.Rules{was, r.now.uniform(false)})
+	}
+
+	var changes []RecordChange
+	for _, rules := range searches {
+		for example := range pathsearch.AllDifferences(rules[0], rules[1], c.budget) {
+			change := RecordChange{
+				Key: PolicyToken, Was: trainingAnswer(token.was, example.Path), Now: trainingAnswer(token.now, example.Path),
+				Path: example.Path, Filler: example.Filler,
+			}
+			changes = append(changes, change)
+			c.budget.Spend(costOfRecordChange(change))
+		}
+	}
+	slices.SortFunc(changes, func(a, b RecordChange) int { return cmp.Compare(a.Path, b.Path) })
+
+	for _, change := range c.agentRecordChanges(token) {
+		if change.Key == ContentSignal || change.Key == ContentUsage {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+func trainingAnswer(token *robots.Rules, path string) string {
+	switch {
+	case token.Agent() == "":
+		return ""
+	case token.Allowed(path):
+		return robots.Yes.String()
+	}
+	return robots.No.String()
+}

@@ -1,0 +1,210 @@
+package diff
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/pathsearch"
+	"github.com/robots/robots/internal/statement"
+)
+
+// What the Content-Signal and Content-Usage lines say about a path depends only on
+// which of their paths match it. So the two files are asked about one path for each
+// combination of lines, and their answers are compared.
+
+// A signalLine is a Content-Signal or Content-Usage line that has been read.
+type signalLine struct {
+	field   statement.Field
+	scope   string                      // its path pattern, or ""
+	answers map[string]statement.Answer // by name; a known use has its name in Content-Signal
+	level   statement.Level
+}
+
+type signalLines []signalLine
+
+func (s *side) signalsFor(r *robots.Rules) signalLines {
+	if !s.hasSignals {
+		return nil
+	}
+	s.budget.Spend(costSkipRecord * s.records)
+	var lines signalLines
+	for line := range r.SignalLines() {
+		if s.budget.Exhausted() {
+			break
+		}
+		lines = append(lines, readSignalLine(line, s.budget))
+	}
+	return lines
+}
+
+func readSignalLine(written robots.SignalLine, budget *pathsearch.Budget) signalLine {
+	field := statement.FieldOf(written.Key)
+	scope, text := statement.CutPath(written.Value)
+	costOfReading := costValue + costValueByte*len(text)
+	budget.Spend(costOfReading)
+
+	summary := statement.Summarize(field, text)
+	line := signalLine{field, scope, make(map[string]statement.Answer), summary.Level}
+	for _, use := range statement.Uses {
+		line.answers[statement.ContentSignal.Name(use)] = summary.Answers[use]
+	}
+	for item := range statement.Items(field, text) {
+		if item.Use == statement.NoUse && item.Answer != statement.Unstated && budget.Spend(costOfReading) {
+			line.answers[ascii.ToLower(item.Name)] = statement.Says(field, text, item.Name)
+		}
+	}
+
+	// Above all groups, only refusals count.
+	maps.DeleteFunc(line.answers, func(_ string, answer statement.Answer) bool {
+		return answer == statement.Unstated || answer == statement.Yes && written.AboveGroups
+	})
+	if written.AboveGroups && line.level == statement.Full {
+		line.level = statement.NoLevel
+	}
+	return line
+}
+
+func (a signalLine) equal(b signalLine) bool {
+	return a.field == b.field && a.scope == b.scope && a.level == b.level && maps.Equal(a.answers, b.answers)
+}
+
+// preferences is what the lines say about one path.
+type preferences struct {
+	choices map[string]*statement.Choice // by name
+	level   statement.Level
+}
+
+// at returns the preferences for a path, and whether they could be found out.
+func (lines signalLines) at(path string, names []string, budget *pathsearch.Budget) (p preferences, ok bool) {
+	var matcher statement.Matcher
+	matcher.Set(path)
+	defer matcher.Free()
+	p.choices = make(map[string]*statement.Choice)
+	for _, name := range names {
+		p.choices[name] = new(statement.Choice)
+	}
+	budget.Spend(costMatchSignal * len(names))
+	for _, line := range lines {
+		if !budget.Spend(costMatchSignal + costValueByte*(len(line.scope)+len(path))) {
+			return p, false
+		}
+		rank := matcher.Rank(line.scope)
+		if rank == 0 {
+			continue
+		}
+		// A line that is silent on a name still replaces a shorter line's consent.
+		for _, name := range names {
+			p.choices[name].Add(line.field, rank, line.answers[name])
+		}
+		budget.Spend(costMatchSignal * len(names))
+		p.level = p.level.Narrower(line.level)
+	}
+	return p, !matcher.OverLimit()
+}
+
+// A signalComparison collects the changes between one crawler's lines.
+type signalComparison struct {
+	crawler crawler
+	budget  *pathsearch.Budget
+	field   statement.Field // whose words the changes use
+
+	changes  []RecordChange
+	changed  map[string]bool     // by name
+	reported map[[2]string][]int // places in changes, by old and new value
+	doubted  []string            // names that may have changed on some blocked path
+}
+
+// signalChanges returns the changes of the preferences for one crawler.
+func (c *comparison) signalChanges(cr crawler, was, now signalLines) []RecordChange {
+	c.budget.Spend(costMatchSignal * (len(was) + len(now)))
+	if slices.EqualFunc(was, now, signalLine.equal) {
+		return nil
+	}
+	s := &signalComparison{
+		crawler: cr, budget: c.budget, field: statement.ContentUsage,
+		changed: make(map[string]bool), reported: make(map[[2]string][]int),
+	}
+	var scopes, names []string
+	for _, line := range slices.Concat(was, now) {
+		scopes = append(scopes, line.scope)
+		names = slices.AppendSeq(names, maps.Keys(line.answers))
+		if line.field == statement.ContentSignal {
+			s.field = statement.ContentSignal
+		}
+	}
+	slices.Sort(scopes)
+	slices.Sort(names)
+	names = slices.Compact(names)
+
+	for _, example := range pathsearch.Overlaps(slices.Compact(scopes), c.budget) {
+		before, beforeOK := was.at(example.Path, names, c.budget)
+		after, afterOK := now.at(example.Path, names, c.budget)
+		if !beforeOK || !afterOK {
+			c.budget.Unsure = true
+			break
+		}
+		for _, name := range names {
+			s.compare(name, before.choices[name], after.choices[name], example)
+		}
+		s.add(formatLevel(before.level), formatLevel(after.level), example)
+	}
+	if slices.ContainsFunc(s.doubted, func(name string) bool { return !s.changed[name] }) {
+		c.budget.Unsure = true
+	}
+	return s.changes
+}
+
+// compare adds any change of one name on one path.
+func (s *signalComparison) compare(name string, before, after *statement.Choice, example pathsearch.Example) {
+	was, now := before.Answer(), after.Answer()
+	if was == now && before.Refusal() != after.Refusal() {
+		// The difference is a refusal that consent overrides. It shows only where
+		// the crawler is blocked, which need not be at this example.
+		if s.crawler.now.Allowed(example.Path) {
+			s.doubted = append(s.doubted, name)
+			return
+		}
+		was, now = before.Refusal(), after.Refusal()
+	}
+	if was != now {
+		s.changed[name] = true
+		s.add(s.format(name, was), s.format(name, now), example)
+	}
+}
+
+// add adds a change, unless the same has been reported for a prefix of its path.
+func (s *signalComparison) add(was, now string, example pathsearch.Example) {
+	if was == now {
+		return
+	}
+	values := [2]string{was, now}
+	s.budget.Spend(costSkipRecord * len(s.reported[values]))
+	for _, i := range s.reported[values] {
+		if strings.HasPrefix(example.Path, s.changes[i].Path) {
+			return
+		}
+	}
+	s.budget.Spend(costChange)
+	s.reported[values] = append(s.reported[values], len(s.changes))
+	s.changes = append(s.changes, RecordChange{Key: Key(s.field.String()), Was: was, Now: now, Path: example.Path, Filler: example.Filler})
+}
+
+func (s *signalComparison) format(name string, answer statement.Answer) string {
+	if answer == statement.Unstated {
+		return ""
+	}
+	if use := statement.UseOf(name); use != statement.NoUse {
+		name = s.field.Name(use)
+	}
+	return name + "=" + s.field.Word(answer)
+}
+
+func formatLevel(level statement.Level) string {
+	if level == statement.NoLevel {
+		return ""
+	}
+	return "use=" + level.String()
+}
