@@ -123,7 +123,7 @@ func (e Evidence) String() string {
 		notes = append(notes, fmt.Sprintf("%v: %v", e.Use, e.Says))
 	}
 	if !e.Counted {
-		notes = append(notes, "not counted: "+e.Reason.explain())
+		notes = append(notes, "not counted: "+e.Reason.Description())
 	}
 	if notes != nil {
 		s += " (" + strings.Join(notes, "; ") + ")"
@@ -211,7 +211,7 @@ const (
 	Incomplete Reason = "incomplete"  // it is a yes, and a source that could refuse was not read
 )
 
-var explanations = map[Reason]string{
+var descriptions = map[Reason]string{
 	Malformed:  "it is not well formed",
 	Misplaced:  "only a no counts in this place",
 	NotAllowed: "the crawler may not fetch this URL",
@@ -221,8 +221,9 @@ var explanations = map[Reason]string{
 	Incomplete: "another source could not be read",
 }
 
-func (r Reason) explain() string {
-	if text, ok := explanations[r]; ok {
+// Description returns the reason as a clause, such as "it is not well formed".
+func (r Reason) Description() string {
+	if text, ok := descriptions[r]; ok {
 		return text
 	}
 	return string(r)

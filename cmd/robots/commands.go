@@ -1,14 +1,21 @@
-// Robots checks, lints, compares and audits robots.txt files.
+// Robots answers questions about robots.txt files and the pages that they cover.
 //
 // Usage:
 //
-//	robots check [-agent NAME]... [-file ROBOTS] [URL...]
-//	robots lint SOURCE...
-//	robots diff [-agent NAME]... OLD NEW
-//	robots audit [-agent NAME]... [URL...]
+//	robots check [-agent NAME]... [-file ROBOTS] [-urls LIST] [URL...]
+//	robots lint [-fix] SOURCE...
+//	robots diff [-agent NAME]... [-urls LIST] OLD NEW
+//	robots audit [-agent NAME]... [-urls LIST] [URL...]
+//	robots ai SOURCE
+//	robots ai -block PURPOSE [-w] FILE
+//	robots version
 //
-// Each takes -json and -h. The exit status is 0 if there is nothing to report, 1
-// if something is blocked, found or changed, and 2 if the job could not be done.
+// Every subcommand takes -json, and lists all its flags when given -h. The exit
+// status is 0 if there is nothing to report, 1 if something is blocked, found or
+// changed, and 2 if the job could not be done.
+//
+// This package holds only flags and output. Each subcommand has a file named after
+// it, and a row in the table in commands.go.
 package main
 
 import (
@@ -17,7 +24,7 @@ import (
 	"io"
 )
 
-// A command parses its own flags from args.
+// A command is a subcommand. Its run function parses the flags in args.
 type command struct {
 	name, summary string
 	run           func(a *app, ctx context.Context, args []string) error
@@ -25,14 +32,16 @@ type command struct {
 
 var commands = []command{
 	{"check", "tell whether robots.txt allows URLs", (*app).check},
-	{"lint", "find the mistakes in a robots.txt", (*app).lint},
+	{"lint", "find the mistakes in a robots.txt, and fix them", (*app).lint},
 	{"diff", "show what an edit of a robots.txt changes", (*app).diff},
 	{"audit", "tell why live pages are or are not indexed", (*app).audit},
+	{"ai", "show which AI crawlers get in, or block them", (*app).ai},
 	{"version", "print the version", (*app).version},
 }
 
+// usage writes the top-level help.
 func usage(w io.Writer) {
-	fmt.Fprint(w, "Usage: robots COMMAND [flags] [arguments]\n\n")
+	fmt.Fprint(w, "Usage: robots COMMAND [flags] [arguments]\n\nCommands:\n")
 	for _, c := range commands {
 		fmt.Fprintf(w, "  %-8s %s\n", c.name, c.summary)
 	}
@@ -42,8 +51,14 @@ Examples:
   robots lint https://example.com
   robots diff old/robots.txt robots.txt
   robots audit https://example.com/page
+  robots ai https://example.com
+  robots ai -block training -w robots.txt
 
-Exit status: 0 nothing to report, 1 something blocked, found or changed,
-2 could not do the job. For a command's flags: robots COMMAND -h
+Exit status:
+  0  there is nothing to report
+  1  something is blocked, found or changed
+  2  the job could not be done
+
+To see a command's flags, run: robots COMMAND -h
 `)
 }
