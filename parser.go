@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"slices"
 	"sync"
-	"unicode"
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/pattern"
+	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -134,19 +134,12 @@ func (p *parser) addRecord(kind syntax.Kind, key, value []byte, line int, t *syn
 	}
 	p.table.Keep(key)
 	p.records = append(p.records, recordLine{
-		value:  p.table.Keep(bytes.TrimFunc(value, isBlank)),
+		value:  p.table.Keep(record.Trim(value)),
 		line:   uint32(line),
 		block:  t.Block,
 		kind:   kind,
 		keyLen: uint8(len(key)),
 	})
-}
-
-// isBlank reports whether r looks like a space or like nothing. Such characters get
-// into a file when text is pasted from a web page.
-func isBlank(r rune) bool {
-	const zeroWidthSpace, byteOrderMark = '\u200b', '\ufeff'
-	return unicode.IsSpace(r) || r == zeroWidthSpace || r == byteOrderMark
 }
 
 func (p *parser) build(f *File) {

@@ -47,11 +47,29 @@ func (f *File) Host() string {
 	return ""
 }
 
-// A Record is a line with a key that this package does not interpret.
+// A Record is a line with a key and a value.
 type Record struct {
-	Key   string // as written
+	Key   string // in its standard spelling, or as written if it is one of [File.Unknown]
 	Value string
 	Line  int
+}
+
+// Records returns all the records except Allow and Disallow lines, in order. That
+// includes the User-agent lines, and records whose value is not valid.
+func (f *File) Records() []Record {
+	records := make([]Record, 0, len(f.agents)+len(f.records))
+	for _, a := range f.agents {
+		records = append(records, Record{syntax.UserAgent.Key(), f.table.Slice(a.value), int(a.line)})
+	}
+	for _, r := range f.records {
+		records = append(records, f.publicRecord(r))
+	}
+	slices.SortFunc(records, func(a, b Record) int { return cmp.Compare(a.Line, b.Line) })
+	return records
+}
+
+func (f *File) publicRecord(r recordLine) Record {
+	return Record{f.key(r), f.table.Slice(r.value), int(r.line)}
 }
 
 // Unknown returns the records that this package does not interpret, such as License
@@ -60,7 +78,7 @@ func (f *File) Unknown() []Record {
 	var records []Record
 	for _, r := range f.records {
 		if isUninterpreted(r.kind) {
-			records = append(records, Record{f.key(r), f.table.Slice(r.value), int(r.line)})
+			records = append(records, f.publicRecord(r))
 		}
 	}
 	return records

@@ -125,3 +125,14 @@ func TestInvisibleCharactersAroundValues(t *testing.T) {
 	assert.Equal(t, "a.test", f.Host())
 	assert.Equal(t, "/", f.Clean("/?x"))
 }
+
+func TestRecords(t *testing.T) {
+	f := parse(t, "site-map: /s\nuseragent: a\nDisallow: /\nCRAWL-DELAY: soon\nUser-agent: b\nlicense: /l")
+	assert.Equal(t, []robots.Record{
+		{Key: "Sitemap", Value: "/s", Line: 1},
+		{Key: "User-agent", Value: "a", Line: 2},
+		{Key: "Crawl-delay", Value: "soon", Line: 4},
+		{Key: "User-agent", Value: "b", Line: 5},
+		{Key: "license", Value: "/l", Line: 6},
+	}, f.Records())
+}

@@ -14,9 +14,9 @@ type contender struct {
 	pass func()
 }
 
-// compare times contenders on work of so many units, and prints how many times
-// as fast as the first each is. They take turns, and each figure is the median
-// over the rounds, so that a machine whose speed drifts still gives fair ratios.
+// compare times contenders on work of so many units, and prints each one's speed
+// and time relative to the first. The contenders take turns, and each figure is the
+// median over the rounds, so the ratios are fair even if the machine's speed drifts.
 func compare(b *testing.B, units int, unit string, contenders ...contender) {
 	b.Helper()
 	const rounds = 15
@@ -34,11 +34,13 @@ func compare(b *testing.B, units int, unit string, contenders ...contender) {
 	b.ReportMetric(0, "ns/op")
 	fmt.Println()
 	for i, c := range contenders {
-		fmt.Printf("    %-24s %12.1f ns/%-6s %10.2f times as fast\n", c.name, median(times[i]), unit, median(ratios[i]))
+		ratio := median(ratios[i])
+		fmt.Printf("    %-24s %12.1f ns/%-6s %10.2f times as fast %10.2f times the time\n", c.name, median(times[i]), unit, ratio, 1/ratio)
 	}
 }
 
-// timePass returns the mean nanoseconds of a pass. No one pays for another's garbage.
+// timePass returns the mean nanoseconds of a pass. It first collects the garbage that
+// the previous contender left.
 func timePass(pass func()) float64 {
 	runtime.GC()
 	start, n := time.Now(), 0

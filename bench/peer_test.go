@@ -26,27 +26,55 @@ func peerFirstAnswer(s site) *robotstxt.RobotsData {
 
 var lastLine string
 
+// floor is the least that a parser must do if it keeps its input: copy the file and
+// split it into lines.
+func floor(all []site) contender {
+	return contender{"copy-and-split", func() {
+		for _, s := range all {
+			for line := range strings.Lines(string(s.src)) {
+				lastLine = line
+			}
+		}
+	}}
+}
+
+// BenchmarkFirstAnswer parses each file and asks about one path.
 func BenchmarkFirstAnswer(b *testing.B) {
 	all := sites(b)
-	compare(b, len(all), "file",
-		contender{"temoto", func() {
-			for _, s := range all {
-				peerFirstAnswer(s)
+	own := contender{"robots", func() {
+		for _, s := range all {
+			firstAnswer(s)
+		}
+	}}
+	peer := contender{"temoto", func() {
+		for _, s := range all {
+			peerFirstAnswer(s)
+		}
+	}}
+	compare(b, len(all), "file", own, peer, floor(all))
+}
+
+// BenchmarkTwentyAnswers parses each file and asks about all its paths, which are
+// 20 on average.
+func BenchmarkTwentyAnswers(b *testing.B) {
+	all := sites(b)
+	own := contender{"robots", func() {
+		for _, s := range all {
+			f, _ := robots.Parse(s.src)
+			for _, path := range s.paths {
+				f.Allowed(agent, path)
 			}
-		}},
-		contender{"robots", func() {
-			for _, s := range all {
-				firstAnswer(s)
+		}
+	}}
+	peer := contender{"temoto", func() {
+		for _, s := range all {
+			f, _ := robotstxt.FromBytes(s.src)
+			for _, path := range s.paths {
+				f.TestAgent(path, agent)
 			}
-		}},
-		// The floor for any parser that keeps its input: a copy, split into lines.
-		contender{"copy-and-split", func() {
-			for _, s := range all {
-				for line := range strings.Lines(string(s.src)) {
-					lastLine = line
-				}
-			}
-		}})
+		}
+	}}
+	compare(b, len(all), "file", own, peer, floor(all))
 }
 
 func BenchmarkWarm(b *testing.B)      { benchmarkWarm(b, sites(b)) }
@@ -88,11 +116,11 @@ func benchmarkWarm(b *testing.B, all []site) {
 	}
 	noRules := new(robots.File).For(agent)
 	compare(b, queries, "query",
-		contender{"temoto", each(func(w *warm, i int) bool { return w.group.Test(w.paths[i]) })},
 		contender{"Rules.Allowed", each(func(w *warm, i int) bool { return w.rules.Allowed(w.paths[i]) })},
+		contender{"temoto", each(func(w *warm, i int) bool { return w.group.Test(w.paths[i]) })},
 		contender{"File.Allowed", each(func(w *warm, i int) bool { return w.file.Allowed(agent, w.paths[i]) })},
 		contender{"File.Allowed-URL", each(func(w *warm, i int) bool { return w.file.Allowed(agent, w.urls[i]) })},
-		// The floor: the loop, and reading the path.
+		// This shows the cost of the loop and of reading the path.
 		contender{"no rules", each(func(w *warm, i int) bool { return noRules.Allowed(w.paths[i]) })})
 }
 

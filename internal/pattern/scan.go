@@ -6,76 +6,89 @@ import (
 	"github.com/robots/robots/internal/dialect"
 )
 
-// scan returns the best rule of s that matches p, whose text is path. It works on
-// the rules as written, because compiling them all would cost more than a few
-// queries do. Only a rule that might match, and that escaping could change, is compiled.
+// A scan works on the rules as written, because compiling them all would cost more
+// than a few queries do. It dismisses most rules at their second byte, and nearly all
+// the others in mayMatch. It compiles a rule only if escaping could change it.
+//
+// In this file an ordinary byte is one without a class, which always stands for itself.
+
+// scan returns the best rule of s that matches p, whose text is path.
 func scan[T text](s *Set, p *Path, path T) (best Match) {
-	t := s.table
+	t, all := s.table, s.table.Text
+	var second byte // 0 is not ordinary, so it stands for the end of the path
+	if len(path) > 1 {
+		second = path[1]
+	}
 	for _, span := range s.spans {
 		for i, r := range t.Rules[span.Start:span.End] {
-			written := t.Written(r)
-			n := 0
-			for n < len(written) && n < len(path) && written[n] == path[n] && classes[written[n]] == 0 {
-				n++
+			written := all[r.text.Start:r.text.End]
+			if len(written) > 1 && written[1] != second && written[0] == '/' && classes[written[1]] == 0 {
+				continue
 			}
-			if n < len(written) && classes[written[n]] == 0 {
-				continue // It differs from the path in an ordinary byte, as most rules do.
-			}
-			place := span.Start + uint32(i)
-			switch {
-			case n == len(written) && n > 0:
-				best = max(best, newMatch(rankOf(n, r.IsAllow()), place, r.IsAllow()))
-			case !cannotMatch(written[n:], path[n:], p.has):
-				best = tryRule(t, place, n, p, path, best)
+			if n, ok := mayMatch(written, path, p.has); ok {
+				best = tryRule(t, span.Start+uint32(i), n, p, path, best)
 			}
 		}
 	}
 	return best
 }
 
-// cannotMatch reports whether it is certain that the rest of a rule, as written, does
-// not match the rest of a path. The bytes of the whole path are in has.
-func cannotMatch[T text](written string, path T, has byteSet) bool {
-	if written != "" && classes[written[0]] == classHigh {
-		// Rules in scripts such as Cyrillic are compared with their escapes in the path.
-		for ; written != "" && classes[written[0]] == classHigh; written, path = written[1:], path[3:] {
-			if c, ok := unescape(path); !ok || c != written[0] {
-				return true
-			}
-		}
-		return false
-	}
-	// A colon or a later "%" may stand for other bytes in the path. A slash may too,
-	// but every path has one.
-	for i := 0; i < len(written) && classes[written[i]]&^(classStar|classQuery) == 0 && written[i] != ':'; i++ {
-		if bitOf[written[i]]&^has != 0 {
-			return true
+// mayMatch reports false if it is certain that a rule, as written, does not match a
+// path that consists of the bytes in has. It also returns the number of ordinary
+// bytes that the two start with alike.
+func mayMatch[T text](written string, path T, has byteSet) (n int, ok bool) {
+	for ; n < len(written) && classes[written[n]] == 0; n++ {
+		if n >= len(path) || written[n] != path[n] {
+			return n, false
 		}
 	}
-	return false
+	rest := written[n:]
+	if rest != "" && classes[rest[0]] == classHigh {
+		return n, mayMatchEscaped(rest, path[n:])
+	}
+	// In a query a colon also matches its escape, so the path need not hold one. The
+	// same goes for a slash, but every path has one.
+	for i := 0; i < len(rest) && classes[rest[i]]&^(classStar|classQuery) == 0 && rest[i] != ':'; i++ {
+		if bitOf[rest[i]]&^has != 0 {
+			return n, false
+		}
+	}
+	return n, true
+}
+
+// mayMatchEscaped reports whether path starts with the escapes of the non-ASCII bytes
+// with which written starts. It serves rules in scripts such as Cyrillic.
+func mayMatchEscaped[T text](written string, path T) bool {
+	for ; written != "" && classes[written[0]] == classHigh; written, path = written[1:], path[3:] {
+		if c, ok := unescape(path); !ok || c != written[0] {
+			return false
+		}
+	}
+	return true
 }
 
 // tryRule returns the greater of best and the Match of the rule at place, if that
-// matches p. The first n bytes of the rule are known to equal those of path.
+// rule matches p. The first n bytes of the rule are known to equal those of path.
 func tryRule[T text](t *Table, place uint32, n int, p *Path, path T, best Match) Match {
 	r := t.Rules[place]
 	written := t.Written(r)
-	if tail, anchored := cutAnchor(written[n:]); isCompiledTail(tail) && written != "" &&
-		!t.Dialect.Traits().WildcardsUncounted && p.chargeDirect(len(tail), len(path)) {
-		if m := newMatch(rankOf(len(written), r.IsAllow()), place, r.IsAllow()); m > best && matchDirect(tail, anchored, path[n:]) {
-			return m
+	asWritten := newMatch(rankOf(len(written), r.IsAllow()), place, r.IsAllow())
+	if n == len(written) && n > 0 {
+		return max(best, asWritten)
+	}
+	tail, anchored := cutAnchor(written[n:])
+	lengthIsRank := written != "" && !t.Dialect.Traits().WildcardsUncounted
+	if lengthIsRank && isCompiledTail(tail) && p.chargeDirect(len(tail), len(path)) {
+		if asWritten > best && matchDirect(tail, anchored, path[n:]) {
+			return asWritten
 		}
 		return best
 	}
 
-	if p.OverLimit() || isTooLong(written, len(path)) {
-		return best
-	}
-	s := p.getScratch()
-	pat := t.Compile(s.compiled, r)
-	s.compiled = pat.Text
-	if m := pat.Match(place); m > best && matches(p, path, &pat) {
-		return m
+	if pat, ok := p.compile(written, r.IsAllow(), t.Dialect); ok {
+		if m := pat.Match(place); m > best && matches(p, path, &pat) {
+			return m
+		}
 	}
 	return best
 }
@@ -96,26 +109,25 @@ func isCompiledTail(tail string) bool {
 	return true
 }
 
-// isTooLong reports whether a rule has more literals than any path of the given
-// length could match. It saves compiling rules of megabytes.
-func isTooLong(written string, pathLen int) bool {
-	longest := len("%41")*pathLen + len("$")
-	return len(written) > longest && len(written)-strings.Count(written, "*") > longest
+// compile compiles a rule into p's scratch memory. It reports false, and saves the
+// effort, if p is over its work limit or is too short for the rule's literals.
+func (p *Path) compile(written string, allow bool, id dialect.ID) (pat Pattern, ok bool) {
+	s := p.getScratch()
+	mostLiterals := len("%41")*len(s.text) + len("$")
+	if p.OverLimit() || len(written) > mostLiterals && len(written)-strings.Count(written, "*") > mostLiterals {
+		return Pattern{}, false
+	}
+	pat = Compile(s.compiled, written, allow, id)
+	s.compiled = pat.Text
+	return pat, true
 }
 
 // MatchesWritten reports whether a pattern that is not compiled matches p. It reads
 // the pattern in the default dialect.
 func (p *Path) MatchesWritten(written string) bool {
-	s := p.getScratch()
-	n := 0
-	for n < len(written) && n < len(s.text) && written[n] == s.text[n] && classes[written[n]] == 0 {
-		n++
-	}
-	if n < len(written) && classes[written[n]] == 0 || cannotMatch(written[n:], s.text[n:], p.has) ||
-		p.OverLimit() || isTooLong(written, len(s.text)) {
+	if _, ok := mayMatch(written, p.Escaped(), p.has); !ok {
 		return false
 	}
-	pat := Compile(s.compiled, written, false, dialect.RFC9309)
-	s.compiled = pat.Text
-	return p.Matches(&pat)
+	pat, ok := p.compile(written, false, dialect.RFC9309)
+	return ok && p.Matches(&pat)
 }

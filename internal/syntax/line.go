@@ -28,56 +28,47 @@ func (l *Line) Value() []byte { return l.Text[l.ValueStart:l.ValueEnd] }
 // HasColon reports whether a colon separates the key from the value.
 func (l *Line) HasColon() bool { return bytes.IndexByte(l.Text[l.KeyEnd:l.ValueStart], ':') >= 0 }
 
-// skipBOM drops a UTF-8 byte-order mark from the start of the line, and returns
-// the number of bytes dropped. If partial is set, it also drops part of a mark.
-func (l *Line) skipBOM(partial bool) int {
+// trimForDialect drops the parts of the line that a dialect does not read. It returns
+// what is left before the comment, which started at the given position.
+func (l *Line) trimForDialect(comment int, t *dialect.Traits) []byte {
+	if t.NoUTF16 && l.Number == 1 { // Otherwise the decoder has removed the mark.
+		n := bomLen(l.Text, t.PartialBOM)
+		l.Text, comment = l.Text[n:], comment-n
+	}
+	if t.MaxLine > 0 && len(l.Text) > t.MaxLine {
+		l.Text = l.Text[:t.MaxLine]
+	}
+	if t.NULEndsLine {
+		l.Text = l.Text[:indexOrEnd(l.Text, 0)]
+	}
+	return l.Text[:min(comment, len(l.Text))]
+}
+
+// bomLen returns the length of the UTF-8 byte-order mark at the start of text, or 0.
+// If partial is set, the first one or two bytes of a mark count too.
+func bomLen(text []byte, partial bool) int {
 	const bom = "\uFEFF"
 	n := 0
-	for n < len(bom) && n < len(l.Text) && l.Text[n] == bom[n] {
+	for n < len(bom) && n < len(text) && text[n] == bom[n] {
 		n++
 	}
 	if n < len(bom) && !partial {
 		return 0
 	}
-	l.Text = l.Text[n:]
 	return n
 }
 
-// truncate drops the end of the line where a dialect stops reading.
-func (l *Line) truncate(t *dialect.Traits) {
-	if t.MaxLine > 0 && len(l.Text) > t.MaxLine {
-		l.Text = l.Text[:t.MaxLine]
-	}
-	if t.NULEndsLine {
-		l.Text, _, _ = bytes.Cut(l.Text, []byte{0})
-	}
+// setAfterColon describes a line whose key stands at its start and ends at a colon.
+// The text is the line without any comment.
+func (l *Line) setAfterColon(kind Kind, text []byte, colon int) {
+	l.Kind, l.KeyStart, l.KeyEnd = kind, 0, colon
+	l.ValueStart, l.ValueEnd = trim(text, colon+1)
 }
 
 // split finds the kind, the key and the value in Text[:end]. Any comment starts at end.
 func (l *Line) split(end int, t *dialect.Traits) {
-	// Nine lines in ten start in one of these three ways. The compiler turns each
-	// test into one or two comparisons of machine words.
-	text := l.Text[:end]
-	var kind Kind
-	var colon int
-	switch {
-	case len(text) > 8 && string(text[:9]) == "Disallow:":
-		kind, colon = Disallow, 8
-	case len(text) > 5 && string(text[:6]) == "Allow:":
-		kind, colon = Allow, 5
-	case len(text) > 10 && string(text[:11]) == "User-agent:":
-		kind, colon = UserAgent, 10
-	default:
-		l.splitAny(end, t)
-		return
-	}
-	l.set(kind, 0, colon, colon+1, end)
-}
-
-// splitAny is split for any line.
-func (l *Line) splitAny(end int, t *dialect.Traits) {
 	hasComment := end < len(l.Text)
-	start, end := l.trim(0, end)
+	start, end := trim(l.Text[:end], 0)
 	l.KeyStart, l.KeyEnd, l.ValueStart, l.ValueEnd = start, end, end, end
 	switch {
 	case start == end && hasComment:
@@ -90,7 +81,7 @@ func (l *Line) splitAny(end int, t *dialect.Traits) {
 
 	l.Kind = Junk
 	if i := bytes.IndexByte(l.Text[start:end], ':'); i > 0 {
-		_, keyEnd := l.trim(start, start+i)
+		_, keyEnd := trim(l.Text[:start+i], start)
 		l.set(KindIn(l.Text[start:keyEnd], t), start, keyEnd, start+i+1, end)
 		if l.Kind != Unknown || t.ColonSplits {
 			return
@@ -108,7 +99,7 @@ func (l *Line) splitWords(start, end int, t *dialect.Traits) {
 	if gap < 0 {
 		return
 	}
-	_, keyEnd := l.trim(start, start+gap)
+	_, keyEnd := trim(l.Text[:start+gap], start)
 	key := l.Text[start:keyEnd]
 	if t.ColonSplits && bytes.ContainsAny(key, " \t") {
 		return // Google does without the colon only in a line of exactly two words.
@@ -120,12 +111,12 @@ func (l *Line) splitWords(start, end int, t *dialect.Traits) {
 
 func (l *Line) set(kind Kind, keyStart, keyEnd, valueStart, valueEnd int) {
 	l.Kind, l.KeyStart, l.KeyEnd = kind, keyStart, keyEnd
-	l.ValueStart, l.ValueEnd = l.trim(valueStart, valueEnd)
+	l.ValueStart, l.ValueEnd = trim(l.Text[:valueEnd], valueStart)
 }
 
-// trim narrows Text[start:end] to leave out white space at either end.
-func (l *Line) trim(start, end int) (int, int) {
-	text := l.Text
+// trim returns the bounds of text[start:] without white space at either end.
+func trim(text []byte, start int) (int, int) {
+	end := len(text)
 	for start < end && ascii.IsSpace(text[start]) {
 		start++
 	}

@@ -36,6 +36,7 @@ type Scanner struct {
 	Tracker // the structure of the file, up to and including the current line
 
 	traits       *dialect.Traits
+	trimsLines   bool      // the dialect drops parts of a line; see Line.trimForDialect
 	dialectLimit bool      // the size limit is the dialect's, not the caller's
 	r            io.Reader // nil once the input has ended
 	err          error
@@ -80,6 +81,7 @@ func (s *Scanner) Release() { s.Text, s.window, s.r, s.err = nil, nil, nil, nil 
 func (s *Scanner) reset(id dialect.ID, maxSize int) int {
 	t := id.Traits()
 	*s = Scanner{Tracker: NewTracker(), traits: t, buf: s.buf[:0]}
+	s.trimsLines = t.NoUTF16 || t.NULEndsLine || t.MaxLine > 0
 	if (t.CutsLargeFile || t.IgnoresLargeFile) && maxSize >= dialect.EngineLimit {
 		s.dialectLimit = true
 		return dialect.EngineLimit
@@ -114,43 +116,50 @@ func (s *Scanner) Scan() bool {
 	if s.pos >= len(s.window) && !s.fill() {
 		return false
 	}
-	start := s.pos
+	window, start := s.window, s.pos
 	if s.lf < start {
-		s.lf = s.next('\n')
+		s.lf = start + indexOrEnd(window[start:], '\n')
 	}
 	if s.cr < start {
-		s.cr = s.next('\r')
+		s.cr = start + indexOrEnd(window[start:], '\r')
 	}
 	if s.hash < start {
-		s.hash = s.next('#')
+		s.hash = start + indexOrEnd(window[start:], '#')
 	}
 	end := min(s.lf, s.cr)
 	s.lineStart, s.pos = start, end+1
 	if s.lf == s.cr+1 {
 		s.pos++ // CRLF is one line end.
 	}
-
 	s.Number++
-	s.Text = s.window[start:end]
-	comment := min(s.hash, end) - start
-	if s.traits.NoUTF16 && s.Number == 1 {
-		comment -= s.skipBOM(s.traits.PartialBOM)
+	s.Text = window[start:end]
+	text := window[start:min(s.hash, end)] // without the comment
+	if s.trimsLines {
+		text = s.trimForDialect(len(text), s.traits)
 	}
-	if s.traits.NULEndsLine || s.traits.MaxLine > 0 {
-		s.truncate(s.traits)
-		comment = min(comment, len(s.Text))
+
+	// Nine lines in ten start in one of these three ways. The compiler turns each test
+	// into one or two comparisons of machine words.
+	switch {
+	case len(text) >= 9 && string(text[:9]) == "Disallow:":
+		s.setAfterColon(Disallow, text, len("Disallow"))
+		s.addRule()
+	case len(text) >= 6 && string(text[:6]) == "Allow:":
+		s.setAfterColon(Allow, text, len("Allow"))
+		s.addRule()
+	case len(text) >= 11 && string(text[:11]) == "User-agent:":
+		s.setAfterColon(UserAgent, text, len("User-agent"))
+		s.addAgent()
+	default:
+		s.split(len(text), s.traits)
+		s.addLine(&s.Line, s.traits)
 	}
-	s.split(comment, s.traits)
-	s.addLine(&s.Line, s.traits)
 	return true
 }
 
-// next returns the position of the next c in the window, or the window's end.
-func (s *Scanner) next(c byte) int {
-	if i := bytes.IndexByte(s.window[s.pos:], c); i >= 0 {
-		return s.pos + i
-	}
-	return len(s.window)
+// indexOrEnd returns the position of the first c in b, or len(b) if there is none.
+func indexOrEnd(b []byte, c byte) int {
+	return int(min(uint(bytes.IndexByte(b, c)), uint(len(b)))) // As a uint, -1 is the greatest number.
 }
 
 // fill replaces the finished window with one that holds at least one more line.

@@ -50,13 +50,15 @@ func (t *Tracker) EndAgentList() { t.groupOpen = false }
 func (t *Tracker) Add(kind Kind) {
 	switch {
 	case kind.IsRule():
-		t.groupOpen, t.InMarkup = false, false
+		t.addRule()
 	case kind == UserAgent:
 		t.addAgent()
 	case kind.Spec().Scope == BlockScope:
 		t.blockOpen = false
 	}
 }
+
+func (t *Tracker) addRule() { t.groupOpen, t.InMarkup = false, false }
 
 func (t *Tracker) addAgent() {
 	if !t.groupOpen {
