@@ -40,7 +40,7 @@ func TestHostileFilesCostTheirSize(t *testing.T) {
 			f.For("bot2").CrawlDelay()
 			return f
 		})
-		assert.Less(t, allocated, 4*len(src), h.Name)
+		assert.Less(t, allocated, 4*len(src)+1<<20, h.Name) // The tables for the longest path take 800 kB.
 		assert.Less(t, held, f.Footprint()+64<<10, h.Name)
 		runtime.KeepAlive(src)
 	}

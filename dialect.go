@@ -8,18 +8,18 @@ import (
 	"github.com/robots/robots/internal/dialect"
 )
 
-// A Dialect is a way of reading robots.txt. A crawler wants the default; the
+// A Dialect is a way of reading robots.txt. A crawler should use the default. The
 // others tell how a search engine reads a file. docs/dialects.md lists the
 // differences.
 type Dialect uint8
 
 const (
-	// RFC9309 is the standard, and what the site plainly meant where the
-	// standard is silent. It is the zero value.
+	// RFC9309 follows the standard, and where that is silent it follows what the
+	// site plainly meant. It is the zero value.
 	RFC9309 = Dialect(dialect.RFC9309)
 	// Google gives the answers of Google's open-source parser.
 	Google = Dialect(dialect.Google)
-	// Yandex follows what is known of Yandex's crawlers.
+	// Yandex follows Yandex's open-source parser and its help pages.
 	Yandex = Dialect(dialect.Yandex)
 )
 

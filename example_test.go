@@ -1,6 +1,7 @@
 package robots_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -10,6 +11,12 @@ import (
 
 	"github.com/robots/robots"
 )
+
+func Example() {
+	f, _ := robots.Parse([]byte("User-agent: *\nDisallow: /private/"))
+	fmt.Println(f.Allowed("ExampleBot", "/private/page"))
+	// Output: false
+}
 
 func ExampleParse() {
 	f, err := robots.Parse([]byte(`
@@ -35,6 +42,19 @@ func ExampleRead() {
 	f, err := robots.Read(r, robots.WithMaxSize(34))
 	fmt.Println(f.Allowed("ExampleBot", "/secret"), err)
 	// Output: false robots: input is larger than the size limit
+}
+
+func ExampleReadResponse() {
+	resp := &http.Response{StatusCode: 503, Body: io.NopCloser(strings.NewReader("<h1>Back soon</h1>"))}
+
+	f, err := robots.ReadResponse(resp.StatusCode, resp.Body)
+	if errors.Is(err, robots.ErrUnreachable) {
+		fmt.Println(err) // f allows nothing. Use an earlier copy, or try again later.
+	}
+	fmt.Println(f.Allowed("ExampleBot", "/page"))
+	// Output:
+	// robots: robots.txt is unreachable: status 503
+	// false
 }
 
 func ExampleWithDialect() {

@@ -7,11 +7,11 @@ import (
 )
 
 // Locate returns the URL of the robots.txt that governs rawURL. There is one for
-// each scheme, host and port (RFC 9309, 2.3), and all URLs that share it give the
-// same string: lower case, the host in Punycode, no default port, no user name.
-// So the result can serve as the key of a cache.
+// each scheme, host and port (RFC 9309, 2.3). The result is in lower case, with the
+// host in Punycode, and without a default port or a user name. All the URLs of a site
+// thus give the same string, which can serve as the key of a cache.
 //
-// Hosts are read as browsers read them, which admits names such as
+// Hosts are read as browsers read them, which permits names such as
 // "my_shop.example.com" that strict IDNA refuses. A URL without a valid host is
 // an error.
 func Locate(rawURL string) (string, error) {

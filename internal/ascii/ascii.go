@@ -1,5 +1,5 @@
-// Package ascii classifies and case-folds bytes as ASCII alone does. Unicode
-// folding would be wrong for this module: it takes the Kelvin sign for a K and
+// Package ascii classifies and case-folds bytes by the rules of ASCII only. Unicode
+// folding would be wrong for this module, because it takes the Kelvin sign for a K and
 // the long s for an s, and crawlers do not.
 package ascii
 
@@ -48,7 +48,7 @@ func ToLower(s string) string {
 	return s
 }
 
-// EqualFold reports whether s and t are equal but for case.
+// EqualFold reports whether s and t are equal, ignoring case.
 func EqualFold[S string | []byte](s S, t string) bool {
 	return len(s) == len(t) && HasPrefixFold(s, t)
 }

@@ -1,4 +1,4 @@
-// Package corpus reads, makes and weighs the data that tests and benchmarks share.
+// Package corpus reads and generates the data that tests and benchmarks share.
 // Some of it is not distributed with the module; docs/testing.md says what it is.
 package corpus
 

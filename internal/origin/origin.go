@@ -1,5 +1,5 @@
-// Package origin takes URLs apart into origin and path. Unlike net/url it does
-// not mind what the path holds, since sites link to "/sale/100%" all the same.
+// Package origin splits URLs into origin and path. Unlike net/url it accepts any
+// path, because sites do link to paths such as "/sale/100%".
 package origin
 
 import (
@@ -30,8 +30,8 @@ func Split(rawURL string) (origin, rest string, ok bool) {
 	for i < len(rawURL) && !endsAuthority[rawURL[i]] {
 		i++
 	}
-	// Browsers take a backslash for a slash and others do not, so what it would
-	// fetch is anyone's guess.
+	// Browsers take a backslash for a slash, and other clients do not. So it is not
+	// known which page such a URL stands for.
 	if i == start || i < len(rawURL) && rawURL[i] == '\\' {
 		return "", "", false
 	}
@@ -46,8 +46,8 @@ func isSchemeByte(c byte, i int) bool {
 
 var defaultPorts = map[string]uint64{"http": 80, "https": 443, "ftp": 21}
 
-// Of returns the origin of rawURL in the one spelling that it shares with all
-// URLs of the same scheme, host and port.
+// Of returns the origin of rawURL in its canonical spelling, which is the same for
+// all URLs with the same scheme, host and port.
 func Of(rawURL string) (string, error) {
 	raw, _, ok := Split(rawURL)
 	if !ok {
@@ -78,7 +78,7 @@ func Of(rawURL string) (string, error) {
 	return scheme + "://" + host + port, nil
 }
 
-// browser maps names as the WHATWG URL standard does. It lets through the
+// browser maps names as the WHATWG URL standard does. It permits the
 // underscores and hyphens that strict IDNA refuses.
 var browser = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.StrictDomainName(false), idna.CheckHyphens(false))
 

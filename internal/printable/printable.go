@@ -9,7 +9,7 @@ import (
 )
 
 // String returns s with a Go escape in place of each invalid byte and of each
-// character that moves the cursor, commands a terminal or cannot be seen.
+// character that controls a terminal or cannot be seen.
 func String(s string) string {
 	var b strings.Builder
 	for len(s) > 0 {
@@ -32,9 +32,10 @@ func String(s string) string {
 // Short is String for the first n characters of s, with "..." if there are more.
 func Short(s string, n int) string {
 	for i := range s {
-		if n--; n < 0 {
+		if n <= 0 {
 			return String(s[:i]) + "..."
 		}
+		n--
 	}
 	return String(s)
 }

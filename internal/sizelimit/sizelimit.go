@@ -1,4 +1,5 @@
-// Package sizelimit bounds a reader in a way that cannot be taken for its end.
+// Package sizelimit limits the size of a stream. Unlike io.LimitReader, it lets
+// the caller tell the limit from the end of the stream.
 package sizelimit
 
 import (
@@ -33,7 +34,10 @@ func (l *reader) Read(p []byte) (int, error) {
 	l.left -= n
 	if n > 0 {
 		l.empty = 0
-	} else if l.empty++; err == nil && l.empty >= maxEmptyReads {
+		return n, err
+	}
+	l.empty++
+	if err == nil && l.empty >= maxEmptyReads {
 		err = io.ErrNoProgress
 	}
 	return n, err
