@@ -32,6 +32,10 @@ func TestEdits(t *testing.T) {
 		want string
 	}{
 		{
+			"an emptied group does not overrule a new one", "UA a*|UA b|Disallow:|UA a|Allow: /x|",
+			operation{disallowAll, "a", ""}, "UA b|Disallow:|UA a|Allow:||UA a|Disallow: /|",
+		},
+		{
 			"a rule joins its group", "# top|UA *|Disallow: /a # old||# next|UA b|Allow: /|",
 			operation{disallow, "*", "/b"}, "# top|UA *|Disallow: /a # old|Disallow: /b||# next|UA b|Allow: /|",
 		},

@@ -117,26 +117,15 @@ func (t *target) addGroup(leaving []*line, keep filter) (*line, error) {
 	if err != nil {
 		return nil, err
 	}
-	header := recordText(syntax.UserAgent, t.nameIn(t.dialects[0]))
-	for _, l := range leaving {
-		if !t.ownsAgent(l) {
-			return nil, fmt.Errorf("%w: the line %s names more than %s; give each crawler a line of its own first",
-				ErrUnsafe, l.quoted(), t.name)
-		}
-		if !canDeleteAgent(l) {
-			err := f.setValue(l, noAgent)
-			if err != nil {
-				return nil, err
-			}
-			continue
-		}
-		header = withComment(header, l.comment())
-		f.deleteLine(l)
+	name := t.nameIn(t.dialects[0])
+	comments, err := t.removeAgents(leaving)
+	if err != nil {
+		return nil, err
 	}
 
 	t.closeLastGroup()
 	f.appendBlankLine()
-	f.appendAgent(header)
+	f.appendAgent(withComment(recordText(syntax.UserAgent, name), strings.Join(comments, " ")))
 	var last *line
 	for _, original := range copies {
 		l := f.appendLine(original.text)
@@ -213,6 +202,29 @@ func (t *target) lostRecords(leaving []*line, d dialect.ID) []*line {
 	return records
 }
 
+// removeAgents takes the target's name off the given User-agent lines. It returns
+// the comments of the lines that it deleted.
+func (t *target) removeAgents(lines []*line) (comments []string, err error) {
+	for _, l := range lines {
+		switch {
+		case !t.ownsAgent(l):
+			return nil, fmt.Errorf("%w: the line %s names more than %s; give each crawler a line of its own first",
+				ErrUnsafe, l.quoted(), t.name)
+		case canDeleteAgent(l):
+			t.file.deleteLine(l)
+			if l.comment() != "" {
+				comments = append(comments, l.comment())
+			}
+		default:
+			err := t.file.setValue(l, noAgent)
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return comments, nil
+}
+
 // canDeleteAgent reports whether the User-agent line l can be deleted without
 // handing any record to other agents.
 func canDeleteAgent(l *line) bool {
@@ -227,94 +239,4 @@ func canDeleteAgent(l *line) bool {
 		}
 	}
 	return true
-}
-
-// closeLastGroup gives the last group an empty rule if it has no rule. Only a rule
-// ends a list of agents, so a User-agent line added below
-//
-//	User-agent: *
-//	Crawl-delay: 5
-//
-// would join that list, and its rules would apply to every crawler.
-func (t *target) closeLastGroup() {
-	end := t.file.endOfOpenGroup()
-	if end == nil {
-		return
-	}
-	rule := t.file.emptyRule(end)
-	if t.isListedAt(end) {
-		// The target is about to get a second group, which "Disallow:" could overrule.
-		rule = recordText(syntax.Allow, "")
-	}
-	t.file.insertAfter(end, rule)
-}
-
-// endOfOpenGroup returns the line below which the last group needs a rule, or nil
-// if that group has a rule in every dialect that needs one to end it.
-func (f *File) endOfOpenGroup() *line {
-	if f.last == nil {
-		return nil
-	}
-	for d := range dialect.Count {
-		group := f.last.in[d].group
-		if group == nil || group.ruleCount() > 0 || d.Traits().GapEndsAgents {
-			continue
-		}
-		end := f.last
-		for !endsGroupText(end) {
-			end = end.prev
-		}
-		return end
-	}
-	return nil
-}
-
-// isListedAt reports whether the group of the line l lists the target.
-func (t *target) isListedAt(l *line) bool {
-	return slices.ContainsFunc(t.dialects, func(d dialect.ID) bool {
-		return slices.Contains(scopesOf(t.ownAgents(d), syntax.Disallow, d), l.in[d].group)
-	})
-}
-
-// endsGroupText reports whether l is a line that an added empty rule has to follow:
-// a record that is not for the whole file, or HTML. A rule ends the HTML, which
-// would change how the lines after it are read.
-func endsGroupText(l *line) bool {
-	kind := l.kind()
-	return kind.IsRecord() && kind.Spec().Scope != syntax.FileScope || strings.HasPrefix(strings.TrimSpace(l.text), "<")
-}
-
-// emptyRule returns the text of a rule that changes no verdict in the group of the
-// line at. If at is a portable rule, the new rule is to take its place.
-//
-// "Disallow:" is the usual form, but Yandex reads it as "Allow: /". Where that
-// could overrule another rule, the result is "Allow:".
-func (f *File) emptyRule(at *line) string {
-	replaced := 0
-	if at.isPortable() && at.kind().IsRule() {
-		replaced = 1
-	}
-	for d := range dialect.Count {
-		group := at.in[d].group
-		if group == nil {
-			continue
-		}
-		if group.ruleCount() > replaced || d.Traits().EmptyDisallowIsAll && f.agentsHaveOtherGroups(group, d) {
-			return recordText(syntax.Allow, "")
-		}
-	}
-	return recordText(syntax.Disallow, "")
-}
-
-// agentsHaveOtherGroups reports whether some name in group is on a second
-// User-agent line too.
-func (f *File) agentsHaveOtherGroups(group *scope, d dialect.ID) bool {
-	for _, l := range group.agents {
-		for _, name := range namesIn(l, d) {
-			if len(f.index.agentsNamed(name, d)) > 1 {
-				return true
-			}
-		}
-	}
-	return false
 }

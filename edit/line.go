@@ -103,7 +103,7 @@ func (l *line) record() (syntax.Kind, string) {
 	return syntax.Junk, ""
 }
 
-// kind returns the first result of [line.record].
+// kind returns the kind of record that l is in some dialect, or Junk if it is none.
 func (l *line) kind() syntax.Kind {
 	kind, _ := l.record()
 	return kind

@@ -129,8 +129,11 @@ func checkEdit(t *testing.T, f *edit.File, op operation, portable bool) error {
 	return nil
 }
 
+// sortedLines returns the lines that matter. The order of copied lines, and so which
+// empty rules are kept, may depend on the order of earlier edits.
 func sortedLines(text string) []string {
-	return slices.Sorted(strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' }))
+	lines := slices.Sorted(strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' }))
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "Allow:" })
 }
 
 // An editContext describes an edit in a failure message.

@@ -40,9 +40,9 @@ func compileRule(kind syntax.Kind, value string, d dialect.ID) *rule {
 	return r
 }
 
-// overruledBy returns one of rivals that has the opposite verdict and beats the
+// overruledBy returns a rule from the lists of rivals that has the opposite verdict and beats the
 // rule l on every path that l matches. It returns nil if there is none.
-func overruledBy(l *line, rivals []*line, d dialect.ID) *line {
+func overruledBy(l *line, rivals [][]*line, d dialect.ID) *line {
 	own := l.in[d].rule
 
 	// A pattern that matches these paths, which share nothing but the literal
@@ -53,13 +53,13 @@ func overruledBy(l *line, rivals []*line, d dialect.ID) *line {
 		defer samples[i].Free()
 	}
 
-	for _, rival := range rivals {
-		r := rival.in[d].rule
-		if r.Rank <= own.Rank || r.Permits == own.Permits {
-			continue
-		}
-		if samples[0].Matches(&r.Pattern) && samples[1].Matches(&r.Pattern) && samples[2].Matches(&r.Pattern) {
-			return rival
+	for _, list := range rivals {
+		for _, rival := range list {
+			r := &rival.in[d].rule.Pattern
+			wins := r.Rank > own.Rank && r.Permits != own.Permits
+			if wins && samples[0].Matches(r) && samples[1].Matches(r) && samples[2].Matches(r) {
+				return rival
+			}
 		}
 	}
 	return nil

@@ -61,7 +61,7 @@ func (t *target) addRule(kind syntax.Kind, pattern string) error {
 		opposite = syntax.Disallow
 	}
 	conflicts := t.rulesLike(l, opposite)
-	if kind == syntax.Disallow && l.in[dialect.RFC9309].rule.glob == allPathsGlob {
+	if blocksAllPaths(l) {
 		conflicts = append(conflicts, t.emptyDisallows()...)
 	}
 	err = t.removeMatchedRules(sortedSet(conflicts))
@@ -163,7 +163,16 @@ func (t *target) ensureRule(l *line, keep filter) error {
 	if placeholder {
 		t.file.deleteRule(last)
 	}
+	if blocksAllPaths(l) {
+		// An earlier step of this edit may have left an empty rule in another group.
+		return t.removeRules(t.emptyDisallows(), keep)
+	}
 	return nil
+}
+
+func blocksAllPaths(l *line) bool {
+	r := l.in[dialect.RFC9309]
+	return r.kind == syntax.Disallow && r.rule.glob == allPathsGlob
 }
 
 // hasRule reports whether the target's own groups have the rule l, or a longer
@@ -176,16 +185,6 @@ func (t *target) hasRule(l *line) bool {
 	})
 }
 
-// isPlaceholder reports whether the portable rule l is an empty one that changes
-// no verdict, and at most ends its group's list of agents.
-func (f *File) isPlaceholder(l *line) bool {
-	kind, value := l.record()
-	if value != "" {
-		return false
-	}
-	return kind == syntax.Allow || f.emptyRule(l) == recordText(kind, "")
-}
-
 // checkNotOverruled fails if the rule l can never decide a path for the target.
 func (t *target) checkNotOverruled(l *line, opposite syntax.Kind) error {
 	d := t.dialects[0]
@@ -193,11 +192,9 @@ func (t *target) checkNotOverruled(l *line, opposite syntax.Kind) error {
 	for _, group := range scopesOf(t.ownAgents(d), opposite, d) {
 		lists = append(lists, group.records[opposite])
 	}
-	for _, rivals := range lists {
-		if rival := overruledBy(l, rivals, d); rival != nil {
-			return fmt.Errorf("%w: %s would have no effect for %s, because %s overrules it; remove that rule first",
-				ErrUnsafe, l.quoted(), t.name, rival.quoted())
-		}
+	if rival := overruledBy(l, lists, d); rival != nil {
+		return fmt.Errorf("%w: %s would have no effect for %s, because %s overrules it; remove that rule first",
+			ErrUnsafe, l.quoted(), t.name, rival.quoted())
 	}
 	return nil
 }
@@ -215,34 +212,4 @@ func (t *target) removeRules(rules []*line, keep filter) error {
 		_, removed := slices.BinarySearchFunc(shared, l, bySerial)
 		return !removed && keep(l)
 	})
-}
-
-// deleteRule takes the rule l out of the file, keeps its comment, and reports
-// whether that was possible. The only rule of a group is replaced by an empty one,
-// since the group would otherwise join the next.
-func (f *File) deleteRule(l *line) bool {
-	comment := l.comment()
-	needed := !canDelete(l)
-	for _, r := range l.in {
-		if r.group == nil {
-			continue
-		}
-		others := r.group.ruleCount()
-		if r.kind.IsRule() {
-			others--
-		}
-		needed = needed || others == 0
-	}
-
-	switch {
-	case !needed && comment == "":
-		f.deleteLine(l)
-	case !l.isPortable():
-		return f.setValue(l, "") == nil
-	case !needed:
-		f.replace(l, newLine(comment))
-	default:
-		f.replace(l, newLine(withComment(f.emptyRule(l), comment)))
-	}
-	return true
 }
