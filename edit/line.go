@@ -1,11 +1,12 @@
 package edit
 
 import (
+	"bytes"
 	"strings"
-	"unicode"
 
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -75,16 +76,15 @@ func (l *line) read(s *syntax.Scanner, d dialect.ID) {
 	start, end := skipped+s.ValueStart, skipped+s.ValueEnd
 	if s.Kind != syntax.UserAgent && !s.Kind.IsRule() {
 		// The parser trims more than ASCII white space from these values.
-		end = start + len(strings.TrimRightFunc(l.text[start:end], isBlank))
-		start = end - len(strings.TrimLeftFunc(l.text[start:end], isBlank))
+		trimmed := record.Trim(s.Value())
+		start += bytes.Index(s.Value(), trimmed)
+		end = start + len(trimmed)
 	}
 	r.valueStart, r.valueEnd = int32(start), int32(end)
 	if s.Kind.IsRule() {
 		r.rule = compileRule(s.Kind, l.value(d), d)
 	}
 }
-
-func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
 // value returns the value of l in dialect d, or "" if l is not a record there.
 func (l *line) value(d dialect.ID) string {

@@ -116,7 +116,9 @@ func checkEdit(t *testing.T, f *edit.File, op operation, portable bool) error {
 			}
 		}
 		if len(others) > 0 {
-			requireSameVerdicts(t, was, now, others, context)
+			for _, c := range requireSameVerdicts(t, was, now, others, context).Records {
+				require.Empty(t, c.Agent, "%v in %v: %v", c, d, context)
+			}
 		}
 
 		sitemaps := was.Sitemaps()
@@ -238,11 +240,12 @@ func recordsFor(f *robots.File, name string) records {
 	return r
 }
 
-func requireSameVerdicts(t *testing.T, want, got *robots.File, names []string, context editContext) {
+func requireSameVerdicts(t *testing.T, want, got *robots.File, names []string, context editContext) diff.Result {
 	t.Helper()
 	result := diff.Files(want, got, names...)
 	require.Empty(t, result.Verdicts, "in %v: %v", got.Dialect(), context)
 	require.False(t, result.Incomplete, "in %v: %v", got.Dialect(), context)
+	return result
 }
 
 // requireEffect checks that an edit did what it says for one crawler, and no more.
@@ -329,10 +332,9 @@ func canonical(written string, d robots.Dialect) string {
 func requireTextKept(t *testing.T, context editContext) {
 	t.Helper()
 	rest := string(context.after)
-	var s, google syntax.Scanner
+	var s, google, yandex syntax.Scanner
 	s.Reset(context.before, dialect.RFC9309, robots.DefaultMaxSize)
 	google.Reset(context.before, dialect.Google, robots.DefaultMaxSize)
-	var yandex syntax.Scanner
 	yandex.Reset(context.before, dialect.Yandex, robots.DefaultMaxSize)
 	for s.Scan() && google.Scan() && yandex.Scan() {
 		found := true

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/syntax"
 )
 
 // The functions in this file are the only ones that change the text of a File.
@@ -86,10 +87,33 @@ func (f *File) deleteLine(l *line) {
 	f.index.remove(l)
 	f.unlink(l)
 	f.undo = append(f.undo, func() { f.link(l) })
+	if l.kind() == syntax.UserAgent {
+		dropEmptyScopes(l)
+	}
 
 	// A CR and the LF of a blank line must not meet and become one line end.
 	if l.prev != nil && l.next != nil && l.prev.end == "\r" && l.next.text == "" && l.next.end == "\n" {
 		f.setEnd(l.next, "\r\n")
+	}
+}
+
+// dropEmptyScopes updates the lines below the deleted User-agent line l. Where l
+// was the only agent of a group or a block, they belong to the one above.
+func dropEmptyScopes(l *line) {
+	for d, old := range l.in {
+		if len(old.block.agents) > 0 {
+			continue
+		}
+		var above reading
+		if l.prev != nil {
+			above = l.prev.in[d]
+		}
+		for next := l.next; next != nil && next.in[d].block == old.block; next = next.next {
+			next.in[d].block = above.block
+			if len(old.group.agents) == 0 {
+				next.in[d].group = above.group
+			}
+		}
 	}
 }
 

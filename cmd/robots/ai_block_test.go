@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -19,11 +20,8 @@ import (
 
 func runBlock(t *testing.T, stdin, purpose, source string, write bool) result {
 	t.Helper()
-	return capture(stdin, func(a *app) {
-		if err := a.aiBlock(t.Context(), purpose, source, write); err != nil {
-			a.fail(err)
-		}
-	})
+	args := []string{"ai", "-block", purpose, "-w=" + strconv.FormatBool(write), source}
+	return capture(stdin, func(a *app) { a.status = a.run(t.Context(), args) })
 }
 
 // checkBlock runs -block on src. Unless that fails, it checks with package diff
@@ -57,7 +55,13 @@ func checkBlock(t *testing.T, purpose, src string) result {
 				blocked = append(blocked, c.Name)
 			}
 		}
-		require.Zero(t, diff.Files(before, after, others...), "%v: %q", d, src)
+		changes := diff.Files(before, after, others...)
+		if purpose == "training" {
+			changes.Records = slices.DeleteFunc(changes.Records, func(c diff.RecordChange) bool { return c.Key == diff.PolicyToken })
+		}
+		require.Empty(t, changes.Verdicts, "%v: %q", d, src)
+		require.Empty(t, changes.Records, "%v: %q", d, src)
+		require.False(t, changes.Incomplete, "%v: %q", d, src)
 		for _, name := range blocked {
 			closed := parse("User-agent: " + name + "\nDisallow: /")
 			require.Empty(t, diff.Files(closed, after, name).Verdicts, "%v: %q", d, src)
