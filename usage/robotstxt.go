@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/robots/robots"
@@ -60,66 +61,75 @@ func (c *checker) readPolicyToken(token *robots.Rules) {
 	c.add(e, f)
 }
 
-// A signalLine is a Content-Signal or Content-Usage line that has been read.
-type signalLine struct {
-	robots.SignalLine
-	statement.Summary
-	field        statement.Field
-	rank         uint32 // of its path; 0 if that does not match
-	refusalsOnly bool
-}
-
-// readSignalLines reads the crawler's lines. It also reads those under the policy
-// token's User-agent line, since a refusal there is meant for every crawler.
-func (c *checker) readSignalLines(rules, token *robots.Rules) {
-	var lines []signalLine
-	for line := range rules.SignalLines() {
-		lines = append(lines, c.readSignalLine(line, line.AboveGroups))
-	}
-	own := len(lines)
-	for line := range token.SignalLines() {
-		_, seen := slices.BinarySearchFunc(lines[:own], line.Line, func(l signalLine, n int) int { return l.Line - n })
-		if !seen {
-			lines = append(lines, c.readSignalLine(line, true))
+// signalLines yields the crawler's Content-Signal and Content-Usage lines, and
+// then those under the policy token's User-agent line, where a refusal is meant
+// for every crawler. With each line it yields whether only its refusals count.
+func signalLines(rules, token *robots.Rules) iter.Seq2[robots.SignalLine, bool] {
+	return func(yield func(robots.SignalLine, bool) bool) {
+		hasToken := token.Agent() != ""
+		var own []int // line numbers, in order
+		for line := range rules.SignalLines() {
+			if !yield(line, line.AboveGroups) {
+				return
+			}
+			if hasToken {
+				own = append(own, line.Line)
+			}
+		}
+		if !hasToken {
+			return
+		}
+		for line := range token.SignalLines() {
+			_, seen := slices.BinarySearch(own, line.Line)
+			if !seen && !yield(line, true) {
+				return
+			}
 		}
 	}
+}
 
+// readSignalLines goes through the lines twice, because whether a line counts
+// depends on the lines after it.
+func (c *checker) readSignalLines(rules, token *robots.Rules) {
+	type reading struct {
+		statement.Summary
+		rank uint32 // of the line's path; 0 if that does not match
+	}
+	readings := make([]reading, 0, 8)
 	var choices [statement.UseCount]statement.Choice
-	for i := range lines {
-		line := &lines[i]
-		if line.rank == 0 {
+	for line, refusalsOnly := range signalLines(rules, token) {
+		field := statement.FieldOf(line.Key)
+		path, text := statement.CutPath(line.Value)
+		r := reading{statement.Summarize(field, text), c.matcher.Rank(path)}
+		readings = append(readings, r)
+		if r.rank == 0 {
 			continue
 		}
 		for _, use := range statement.Uses {
-			answer := line.Answers[use]
-			if answer == statement.Yes && (line.refusalsOnly || !c.result.Allowed) {
+			answer := r.Answers[use]
+			if answer == statement.Yes && (refusalsOnly || !c.result.Allowed) {
 				answer = statement.Unstated
 			}
-			choices[use].Add(line.field, line.rank, answer)
+			choices[use].Add(field, r.rank, answer)
 		}
 	}
 
-	for i := range lines {
-		line := &lines[i]
-		e := lineEvidence(channelOf(line.field), line.Line, line.Key, line.Value)
-		c.addSummary(e, line.Summary, func(use statement.Use, answer statement.Answer) Reason {
+	for line, refusalsOnly := range signalLines(rules, token) {
+		field, r := statement.FieldOf(line.Key), readings[0]
+		readings = readings[1:]
+		e := lineEvidence(channelOf(field), line.Line, line.Key, line.Value)
+		c.addSummary(e, r.Summary, func(use statement.Use, answer statement.Answer) Reason {
 			switch {
-			case line.rank == 0:
+			case r.rank == 0:
 				return OtherPath
-			case answer == statement.Yes && line.refusalsOnly:
+			case answer == statement.Yes && refusalsOnly:
 				return Misplaced
-			case use != statement.NoUse && !choices[use].Counts(line.field, line.rank, answer):
+			case use != statement.NoUse && !choices[use].Counts(field, r.rank, answer):
 				return Replaced
 			}
 			return ""
 		})
 	}
-}
-
-func (c *checker) readSignalLine(line robots.SignalLine, refusalsOnly bool) signalLine {
-	field := statement.FieldOf(line.Key)
-	path, text := statement.CutPath(line.Value)
-	return signalLine{line, statement.Summarize(field, text), field, c.matcher.Rank(path), refusalsOnly}
 }
 
 func channelOf(f statement.Field) Channel {

@@ -33,7 +33,8 @@ const (
 
 // parseReservation reads "0" strictly, because it can lift a refusal, and "1" generously.
 func parseReservation(value string) reservation {
-	if ascii.Trim(value) == "0" {
+	switch ascii.Trim(value) {
+	case "0", "0.0", `"0"`: // the last two come from JSON
 		return notReserved
 	}
 	// A proxy joins repeated headers with commas, and <meta content=1/> gives "1/".

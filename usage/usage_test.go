@@ -142,6 +142,7 @@ var trainingTests = []struct {
 	{"release in the body", site{tdmrep: reserve, html: "<p>" + meta("tdm-reservation", "0")}, robots.No, "no misplaced"},
 	{"first match releases", site{tdmrep: `[{"location":"/*p$","tdm-reservation":0},{"location":"/","tdm-reservation":1}]`}, robots.Unstated, "unstated"},
 	{"invalid first match", site{tdmrep: `[{"location":"/p","tdm-reservation":2},{"location":"/","tdm-reservation":1}]`}, robots.No, "malformed no"},
+	{"release as a string", site{tdmrep: `[{"location":"/p","tdm-reservation":"0"},{"location":"/","tdm-reservation":1}]`}, robots.Unstated, "unstated"},
 	{"another location", site{tdmrep: `[{"location":"/q","tdm-reservation":1}]`}, robots.Unstated, ""},
 	{"byte-order mark", site{tdmrep: "\ufeff\r\n" + reserve}, robots.No, "no"},
 	{"lone object", site{tdmrep: `{"tdm-reservation": "1"}`}, robots.No, "no"},
