@@ -81,7 +81,7 @@ func (r *Rules) Signal(name, path string) Preference {
 		}
 		field := statement.FieldOf(line.Key)
 		answer := statement.Says(field, text, name)
-		if answer == statement.Yes && line.AboveGroups {
+		if answer == statement.Yes && line.RefusalsOnly {
 			answer = statement.Unstated
 		}
 		choice.Add(field, rank, answer)
@@ -96,10 +96,16 @@ func (r *Rules) Signal(name, path string) Preference {
 
 // A SignalLine is a Content-Signal or Content-Usage line.
 type SignalLine struct {
-	Key         string // "Content-Signal" or "Content-Usage"
-	Value       string // as written, including any path
-	Line        int
-	AboveGroups bool // it stands above the first User-agent line, so only its refusals count
+	Key   string // "Content-Signal" or "Content-Usage", however the line spells it
+	Value string // as written, including any path
+	Line  int
+
+	// AboveGroups means that the line stands above the first User-agent line.
+	AboveGroups bool
+
+	// RefusalsOnly means that a Yes on this line does not count. Either the line
+	// stands above all groups, or its key is misspelled, as in "Content-Signals".
+	RefusalsOnly bool
 }
 
 // SignalLines yields the lines that [Rules.Signal] reads, in order: those above
@@ -117,11 +123,8 @@ func (r *Rules) eachSignalLine(yield func(SignalLine) bool) {
 	yieldBlock := func(block int32) bool {
 		rest = recordsFrom(rest, block)
 		for ; len(rest) > 0 && rest[0].block == block; rest = rest[1:] {
-			rec := &rest[0]
-			if rec.kind != syntax.ContentSignal && rec.kind != syntax.ContentUsage {
-				continue
-			}
-			if !yield(SignalLine{rec.kind.Key(), f.table.Slice(rec.value), int(rec.line), block == syntax.NoGroup}) {
+			line, ok := f.signalLine(rest[0])
+			if ok && !yield(line) {
 				return false
 			}
 		}
@@ -135,6 +138,26 @@ func (r *Rules) eachSignalLine(yield func(SignalLine) bool) {
 			return
 		}
 	}
+}
+
+// signalLine returns a record as a SignalLine, if it is one.
+func (f *File) signalLine(rec recordLine) (SignalLine, bool) {
+	key, misspelled := rec.kind.Key(), false
+	if rec.kind == syntax.Unknown {
+		var field statement.Field
+		field, misspelled = statement.FieldLike(f.key(rec))
+		key = field.String()
+	}
+	if rec.kind != syntax.ContentSignal && rec.kind != syntax.ContentUsage && !misspelled {
+		return SignalLine{}, false
+	}
+	return SignalLine{
+		Key:          key,
+		Value:        f.table.Slice(rec.value),
+		Line:         int(rec.line),
+		AboveGroups:  rec.block == syntax.NoGroup,
+		RefusalsOnly: misspelled || rec.block == syntax.NoGroup,
+	}, true
 }
 
 // Licenses returns the License lines that apply to the crawler, in order. They

@@ -45,6 +45,8 @@ func TestSignalOnTraining(t *testing.T) {
 		{"the other key is not silenced", star + "Content-Signal: ai-train=yes\nContent-Usage: /p search=n", robots.Yes},
 		{"disallowed", star + "Disallow: /p\nContent-Usage: train-ai=y", robots.Unstated},
 		{"disallowed lifts nothing", star + "Disallow: /p\nContent-Usage: train-ai=n\nContent-Usage: /p train-ai=y", robots.No},
+		{"refusal under a misspelled key", star + "Content-Signals: ai-train=no", robots.No},
+		{"consent under a misspelled key", star + "content_usage: train-ai=y", robots.Unstated},
 		{"no space after the path", star + "Content-Usage: /train-ai=n", robots.No},
 		{"a path without a slash", star + "Content-Signal: q/ search=no, ai-train=yes", robots.Unstated},
 	}
@@ -83,7 +85,7 @@ License:
 Allow: /
 User-agent: a
 Content-Usage: train-ai=n`)
-	above := robots.SignalLine{Key: "Content-Signal", Value: "search=no", Line: 2, AboveGroups: true}
+	above := robots.SignalLine{Key: "Content-Signal", Value: "search=no", Line: 2, AboveGroups: true, RefusalsOnly: true}
 	assert.Equal(t, []robots.SignalLine{
 		above,
 		{Key: "Content-Usage", Value: "/x search=y", Line: 5},

@@ -13,6 +13,9 @@ import (
 
 var fields = [...]statement.Field{statement.ContentUsage, statement.ContentSignal}
 
+// pluralNames are misspelled names of the headers, under which only a refusal counts.
+var pluralNames = [...]string{statement.ContentUsage: "Content-Usages", statement.ContentSignal: "Content-Signals"}
+
 // readResponse reads the statements and directives in the header and the page.
 func (c *checker) readResponse() {
 	if c.in.PageTruncated {
@@ -75,6 +78,11 @@ func tagEvidence(channel Channel, m page.Meta) Evidence {
 // the lines of a header into one value, so consent must survive that. A refusal
 // on any line counts.
 func (c *checker) readStatementHeader(field statement.Field) {
+	plural := pluralNames[field]
+	for _, value := range headerValues(c.in.Header, plural) {
+		c.addSummary(headerEvidence(channelOf(field), plural, value), statement.Summarize(field, value), refusalsOnly)
+	}
+
 	values := headerValues(c.in.Header, field.String())
 	if len(values) == 0 {
 		return

@@ -63,13 +63,13 @@ func (c *checker) readPolicyToken(token *robots.Rules) {
 
 // signalLines yields the crawler's Content-Signal and Content-Usage lines, and
 // then those under the policy token's User-agent line, where a refusal is meant
-// for every crawler. With each line it yields whether only its refusals count.
-func signalLines(rules, token *robots.Rules) iter.Seq2[robots.SignalLine, bool] {
-	return func(yield func(robots.SignalLine, bool) bool) {
+// for every crawler.
+func signalLines(rules, token *robots.Rules) iter.Seq[robots.SignalLine] {
+	return func(yield func(robots.SignalLine) bool) {
 		hasToken := token.Agent() != ""
 		var own []int // line numbers, in order
 		for line := range rules.SignalLines() {
-			if !yield(line, line.AboveGroups) {
+			if !yield(line) {
 				return
 			}
 			if hasToken {
@@ -81,7 +81,8 @@ func signalLines(rules, token *robots.Rules) iter.Seq2[robots.SignalLine, bool] 
 		}
 		for line := range token.SignalLines() {
 			_, seen := slices.BinarySearch(own, line.Line)
-			if !seen && !yield(line, true) {
+			line.RefusalsOnly = true
+			if !seen && !yield(line) {
 				return
 			}
 		}
@@ -97,7 +98,7 @@ func (c *checker) readSignalLines(rules, token *robots.Rules) {
 	}
 	readings := make([]reading, 0, 8)
 	var choices [statement.UseCount]statement.Choice
-	for line, refusalsOnly := range signalLines(rules, token) {
+	for line := range signalLines(rules, token) {
 		field := statement.FieldOf(line.Key)
 		path, text := statement.CutPath(line.Value)
 		r := reading{statement.Summarize(field, text), c.matcher.Rank(path)}
@@ -107,14 +108,14 @@ func (c *checker) readSignalLines(rules, token *robots.Rules) {
 		}
 		for _, use := range statement.Uses {
 			answer := r.Answers[use]
-			if answer == statement.Yes && (refusalsOnly || !c.result.Allowed) {
+			if answer == statement.Yes && (line.RefusalsOnly || !c.result.Allowed) {
 				answer = statement.Unstated
 			}
 			choices[use].Add(field, r.rank, answer)
 		}
 	}
 
-	for line, refusalsOnly := range signalLines(rules, token) {
+	for line := range signalLines(rules, token) {
 		field, r := statement.FieldOf(line.Key), readings[0]
 		readings = readings[1:]
 		e := lineEvidence(channelOf(field), line.Line, line.Key, line.Value)
@@ -122,7 +123,7 @@ func (c *checker) readSignalLines(rules, token *robots.Rules) {
 			switch {
 			case r.rank == 0:
 				return OtherPath
-			case answer == statement.Yes && refusalsOnly:
+			case answer == statement.Yes && line.RefusalsOnly:
 				return Misplaced
 			case use != statement.NoUse && !choices[use].Counts(field, r.rank, answer):
 				return Replaced

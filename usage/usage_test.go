@@ -120,6 +120,7 @@ var trainingTests = []struct {
 	{"header with a path", site{header: "Content-Usage: /p train-ai=y"}, robots.Unstated, "malformed"},
 	{"second header line refuses", site{header: "Content-Usage: train-ai=y\nContent-Usage: train-ai=n"}, robots.No, "yes no"},
 	{"second header line is broken", site{header: "Content-Usage: train-ai=y\nContent-Usage: ???"}, robots.Unstated, "malformed"},
+	{"misspelled header", site{header: "Content-Signals: ai-train=no"}, robots.No, "no"},
 	{"header as a tag", site{html: `<meta http-equiv="Content-Signal" content="ai-train=no">`}, robots.No, "no"},
 	{"consent header as a tag", site{html: meta("content-usage", "train-ai=y")}, robots.Unstated, "misplaced"},
 

@@ -42,6 +42,21 @@ func FieldOf(key string) Field {
 	return ContentUsage
 }
 
+// FieldLike returns the field that a misspelled key, such as "Content-Signals" or
+// "content_usage", was meant to be.
+func FieldLike(key string) (f Field, ok bool) {
+	if !ascii.HasPrefixFold(key, "content") {
+		return 0, false
+	}
+	switch rest := strings.TrimLeft(key[len("content"):], "-_"); {
+	case ascii.EqualFold(rest, "signal") || ascii.EqualFold(rest, "signals"):
+		return ContentSignal, true
+	case ascii.EqualFold(rest, "usage") || ascii.EqualFold(rest, "usages"):
+		return ContentUsage, true
+	}
+	return 0, false
+}
+
 // An Answer is what a site says about one use. Its values are those of
 // robots.Preference. Of two answers, the greater one wins.
 type Answer uint8
