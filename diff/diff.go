@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"bytes"
 	"fmt"
 	"iter"
 
@@ -33,6 +34,9 @@ func Sources(before, after []byte, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if bytes.Equal(before, after) {
+		return Result{}, nil
+	}
 	return c.run(), nil
 }
 
@@ -46,8 +50,8 @@ func Files(before, after *robots.File, agents ...string) Result {
 
 // URLs yields each of the urls, which may also be paths, with the changes of its
 // verdict. There is at most one Change for each agent, and its Path is the URL.
-// The Result has no Records. It is incomplete if the URL could not be judged.
-// The error is that of [Sources].
+// The Result has no Records. It is incomplete if the URL could not be judged for
+// every agent. The error is that of [Sources].
 func URLs(before, after []byte, urls []string, opts Options) (iter.Seq2[string, Result], error) {
 	c, err := parseSources(before, after, opts)
 	if err != nil {
@@ -106,8 +110,7 @@ func compareFiles(before, after *robots.File, agents []string, limit int) Result
 // isUnreachable reports whether f stands for a robots.txt that could not be
 // downloaded. It allows nothing, although it has no rules to search.
 func isUnreachable(f *robots.File) bool {
-	d := f.For("*").Explain("/")
-	return !d.Allowed && d.Reason != robots.MatchedRule
+	return !isVerdict(f.For("*").Explain("/"))
 }
 
 func parseSources(before, after []byte, opts Options) (*comparison, error) {

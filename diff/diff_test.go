@@ -194,10 +194,20 @@ func TestURLsThatCannotBeJudged(t *testing.T) {
 	}
 }
 
+func TestURLsAtTheWorkLimit(t *testing.T) {
+	c := newComparison(nil, 1)
+	c.addReading(parse(t, all+"Disallow: /"), parse(t, all+"Disallow: /\nUser-agent: Own\nAllow: /"))
+	assert.Equal(t, Result{Incomplete: true}, newURLJudge(c).judge("/a"))
+}
+
 func TestUnusableInput(t *testing.T) {
 	_, err := Sources(nil, make([]byte, robots.DefaultMaxSize+1), Options{})
 	require.ErrorIs(t, err, robots.ErrTooLarge)
 	assert.True(t, Files(parse(t, ""), parse(t, "", robots.WithDialect(robots.Google))).Incomplete)
+
+	unreachable, err := robots.ReadResponse(503, strings.NewReader(""))
+	require.Error(t, err)
+	assert.True(t, Files(parse(t, ""), unreachable).Incomplete)
 }
 
 func TestStoredResult(t *testing.T) {
@@ -297,9 +307,17 @@ func TestAgainstBruteForce(t *testing.T) {
 
 func FuzzFiles(f *testing.F) {
 	f.Add("Disallow: /a*b\nAllow: /*?/", "Disallow: *b$", uint8(0))
+	f.Add("Clean-param: a&b /*c\nContent-Usage: /a* search=n", "User-agent: __usage_ai-training\nContent-Signal: /*b ai-train=no\nAllow: /a", uint8(1))
 	paths := allPaths([]string{"a", "b", "/", "?", "%2F", "0"}, 3)
 	f.Fuzz(func(t *testing.T, before, after string, dialect uint8) {
 		checkAgainstBruteForce(t, all+before, all+after, robots.Dialect(dialect%3), paths)
+
+		c, err := parseSources([]byte(before), []byte(after), Options{})
+		require.NoError(t, err)
+		c.budget.Left = workLimit / 100
+		for _, change := range c.run().Records {
+			require.NotEqual(t, change.Was, change.Now)
+		}
 	})
 }
 
@@ -331,7 +349,7 @@ func TestCorpus(t *testing.T) {
 	files, incomplete := 0, 0
 	for _, site := range corpus.Sites(t) {
 		before := parse(t, string(site.Robots))
-		require.Equal(t, Result{}, sources(t, string(site.Robots), string(site.Robots), Options{}), site.Name)
+		require.Equal(t, Result{}, sources(t, string(site.Robots), string(site.Robots)+"\n# a comment", Options{}), site.Name)
 		var rules []robots.Rule
 		for _, g := range before.Groups() {
 			rules = append(rules, g.Rules...)

@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"encoding/json"
-
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/dialect"
@@ -41,7 +39,7 @@ func newSide(f *robots.File, budget *pathsearch.Budget) *side {
 	}
 
 	tracker := syntax.NewTracker()
-	for _, r := range recordsOf(f) {
+	for _, r := range f.Records() {
 		kind := syntax.KindIn([]byte(r.Key), s.dialect.Traits())
 		if startsGroup[r.Line] {
 			tracker.EndAgentList()
@@ -62,24 +60,6 @@ func newSide(f *robots.File, budget *pathsearch.Budget) *side {
 		s.records++
 	}
 	return s
-}
-
-func recordsOf(f *robots.File) []robots.Record {
-	var stored struct {
-		Lines []struct {
-			robots.Record
-			Bytes []byte
-		}
-	}
-	data, _ := f.MarshalJSON()
-	_ = json.Unmarshal(data, &stored)
-	var records []robots.Record
-	for _, l := range stored.Lines {
-		if l.Key != "Allow" && l.Key != "Disallow" {
-			records = append(records, robots.Record{Key: l.Key, Value: l.Value + string(l.Bytes), Line: l.Line})
-		}
-	}
-	return records
 }
 
 // compile returns r ready for searching.

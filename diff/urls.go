@@ -4,27 +4,31 @@ import "github.com/robots/robots/internal/pathsearch"
 
 // A urlJudge finds the changes of verdict for given URLs.
 type urlJudge struct {
-	star crawler
+	first crawler // it is "*" if any crawler is a stand-in
 
 	// crawlers are those whose rules differ between the files. A crawler's class is
 	// the place of the first one that has the same rules.
 	crawlers []crawler
 	classes  []int
+
+	incomplete bool // the work limit left some crawlers out
 }
 
 func newURLJudge(c *comparison) *urlJudge {
 	const unchanged = -1
 	all := c.crawlers()
-	j := &urlJudge{star: all[0]}
+	j := &urlJudge{first: all[0]}
 	classes := make(map[[2]*pathsearch.Rules]int)
 	for _, cr := range all {
-		// Without budget to compare the rules, a crawler is in a class of its own.
-		class := len(j.crawlers)
-		if !c.budget.Exhausted() {
-			rules := [2]*pathsearch.Rules{cr.reading.was.compile(cr.was), cr.reading.now.compile(cr.now)}
-			if known, ok := classes[rules]; ok {
-				class = known
-			} else if rules[0].Equal(rules[1], c.budget) {
+		if c.budget.Exhausted() {
+			j.incomplete = true
+			break
+		}
+		rules := [2]*pathsearch.Rules{cr.reading.was.compile(cr.was), cr.reading.now.compile(cr.now)}
+		class, isKnown := classes[rules]
+		if !isKnown {
+			class = len(j.crawlers)
+			if rules[0].Equal(rules[1], c.budget) {
 				class = unchanged
 			}
 			classes[rules] = class
@@ -37,9 +41,8 @@ func newURLJudge(c *comparison) *urlJudge {
 }
 
 func (j *urlJudge) judge(url string) Result {
-	var result Result
-	_, isJudged := j.star.judge(url)
-	result.Incomplete = !isJudged
+	_, isJudged := j.first.judge(url)
+	result := Result{Incomplete: j.incomplete || !isJudged}
 	classChanges := make([]bool, len(j.crawlers))
 	for i, cr := range j.crawlers {
 		if j.classes[i] != i && !classChanges[j.classes[i]] {
@@ -51,7 +54,7 @@ func (j *urlJudge) judge(url string) Result {
 			continue
 		}
 		classChanges[i] = change.Was.Allowed != change.Now.Allowed
-		if classChanges[i] && (!cr.isStandIn || !j.star.seesAll([]Change{change})) {
+		if classChanges[i] && (!cr.isStandIn || !j.first.seesAll([]Change{change})) {
 			result.Verdicts = append(result.Verdicts, change)
 		}
 	}

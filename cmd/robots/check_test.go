@@ -45,7 +45,7 @@ func TestOversizedFile(t *testing.T) {
 func TestCheckSendsPasswordToRobotsTxt(t *testing.T) {
 	server := serveBodies(t, "secret", map[string]string{"/robots.txt": "User-agent: *\nDisallow: /\nClean-param: a"})
 	for _, format := range []string{"", "-json", "-csv"} {
-		got := run(t, "", "check "+format+" "+server.withPassword("secret")+"/page?a=1")
+		got := run(t, "", "check "+format+" "+server.withSecret()+"/page?a=1")
 		assert.Equal(t, found, got.status)
 		assert.NotContains(t, got.stdout+got.stderr, "secret")
 	}

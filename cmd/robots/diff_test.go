@@ -68,7 +68,7 @@ func TestDiffOfURLSources(t *testing.T) {
 		"/page":           "<!doctype html><title>Shop</title>",
 		"/sitemap.xml":    "<urlset><url><loc>SELF/b</loc></url><url><loc>SELF/c</loc></url></urlset>",
 	})
-	site := server.withPassword("secret")
+	site := server.withSecret()
 
 	got := run(t, "", "diff -blocked "+site+" "+site+"/new/robots.txt")
 	assert.Contains(t, got.stdout, "now blocked: /b\n")

@@ -71,8 +71,9 @@ func serveBodies(t *testing.T, password string, bodies map[string]string) *fileS
 	return s
 }
 
-func (s *fileServer) withPassword(password string) string {
-	return strings.Replace(s.URL, "://", "://ann:"+password+"@", 1)
+// withSecret returns the server's URL with the password "secret" in it.
+func (s *fileServer) withSecret() string {
+	return strings.Replace(s.URL, "://", "://ann:secret@", 1)
 }
 
 func TestListCases(t *testing.T) {
@@ -142,12 +143,12 @@ func TestListFromSitemapIndex(t *testing.T) {
 		"/page.html":   "<!doctype html><html>",
 		"/private.xml": "<urlset><url><loc>SELF/e</loc></url></urlset>",
 	})
-	got := run(t, "", "check -json -blocked -urls "+server.withPassword("secret")+"/index.xml")
+	got := run(t, "", "check -json -blocked -urls "+server.withSecret()+"/index.xml")
 	assert.Equal(t, []string{server.URL + "/b"}, judgedURLs(t, got.stdout))
 	assert.Equal(t, "robots: checked 2 URLs: 1 allowed, 1 blocked\n", got.stderr)
 	assert.Equal(t, found, got.status)
 
-	got = run(t, "", "check -json -urls "+server.withPassword("secret")+"/broken.xml")
+	got = run(t, "", "check -json -urls "+server.withSecret()+"/broken.xml")
 	assert.Equal(t, []string{server.URL + "/c", server.URL + "/a"}, judgedURLs(t, got.stdout))
 	assert.Regexp(t, `(?s)gone.xml.*404.*page.html.*HTML.*private.xml.*cut.xml.*cut short`, got.stderr)
 	assert.NotContains(t, got.stdout+got.stderr, "secret")

@@ -248,6 +248,27 @@ func TestNoFillerLeftIsUnsure(t *testing.T) {
 	assert.True(t, budget.Incomplete())
 }
 
+func TestQueryPastTheMatchersLimitIsNeverAProof(t *testing.T) {
+	slashes := strings.Repeat("/", 900)
+	var costly []string
+	for i := range 200 {
+		costly = append(costly, fmt.Sprint("+/*?*", slashes, i))
+	}
+	path := "/?" + strings.Repeat(slashes[1:]+"%7C", 17) + "0123456789"
+
+	budget := NewBudget(ample)
+	_, ok := compile(dialect.RFC9309, costly...).Allows(path, budget)
+	assert.False(t, ok)
+	assert.True(t, budget.Incomplete())
+
+	// The matcher gives up on the first layout of this rule, which does decide it.
+	after := compile(dialect.RFC9309, append(costly, "-"+path+"$")...)
+	budget = NewBudget(ample)
+	s := find(budget, goal{after, after.rules[len(costly)]})
+	assert.True(t, s.unsure)
+	assert.True(t, s.found() || budget.Incomplete())
+}
+
 // Large shops have thousands of rules whose heads do not tell them apart.
 func TestManyWildcardsAreCheap(t *testing.T) {
 	shapes := []string{"/*/W/", "/*/W/*/W", "*/W", "/*W*W*", "/*.W$", "/*?*W=", "/*/*/*/W", "/*?W=/W/", "/*/W|W", "/W/W"}

@@ -67,7 +67,7 @@ func (s *search) skip(prefix []byte) bool {
 	if !s.missed {
 		return false
 	}
-	layout := append(prefix, gap) //nolint:gocritic // The byte after prefix is free.
+	layout := append(prefix, gap)
 	for _, g := range s.goals {
 		match, ok := g.in.decideLayout(layout, s.budget)
 		if ok && match > g.rule.match {

@@ -40,13 +40,15 @@ func findShape(text string, column columnChoice) (shape, error) {
 	if column.isWholeLine() {
 		return plain, nil
 	}
+	separators := possibleSeparators(text)
+	isKnownTable := column.isGiven() || len(separators) == 1
 	var samples []sample
-	for _, sep := range possibleSeparators(text) {
+	for _, sep := range separators {
 		samples = append(samples, takeSample(text, sep, column))
 	}
 
 	if s, ok := best(samples, func(s sample) int { return s.scoreWithHeader(column) }); ok {
-		if !column.isGiven() && !s.headerFits() {
+		if !isKnownTable && !s.headerFits() {
 			return shape{}, s.ambiguous()
 		}
 		return s.shape(column)
@@ -59,21 +61,22 @@ func findShape(text string, column columnChoice) (shape, error) {
 		return shape{}, errNoSuchTitle(column, samples)
 	}
 
-	s, isTable := best(samples, func(s sample) int { return s.scoreWithoutHeader(column) })
+	s, isTable := best(samples, func(s sample) int { return s.scoreWithoutHeader(column, isKnownTable) })
 	switch {
 	case !isTable && column.number > 1:
 		return shape{}, fmt.Errorf("-column is %d, but the list has only one column", column.number)
 	case !isTable:
 		return plain, nil
-	case !column.isGiven() && s.couldBeWholeURLs():
+	case !isKnownTable && s.couldBeWholeURLs():
 		return shape{}, s.ambiguous()
 	}
 	s.header = row{}
 	return s.shape(column)
 }
 
-// possibleSeparators lists the separators to try. Of two that fit equally well the
-// earlier wins, because a table with semicolons has commas in its numbers.
+// possibleSeparators returns the separator that a "sep=" line names, or else all.
+// Of two that fit equally well the earlier wins, because a table with semicolons
+// has commas in its numbers.
 func possibleSeparators(text string) []separator {
 	firstLine, _, _ := strings.Cut(strings.TrimLeftFunc(text, isPadding), "\n")
 	if sep, ok := separatorHint(firstLine); ok {
@@ -215,7 +218,7 @@ func (s sample) headerFits() bool {
 
 // scoreWithoutHeader says how well the sample reads as a table without a header.
 // It is 0 if the separator is more likely to be a part of the URLs.
-func (s sample) scoreWithoutHeader(column columnChoice) int {
+func (s sample) scoreWithoutHeader(column columnChoice, isKnownTable bool) int {
 	if 2*s.countSplit() <= len(s.data) {
 		return 0
 	}
@@ -227,7 +230,7 @@ func (s sample) scoreWithoutHeader(column columnChoice) int {
 		return 1 // Any other separator is more likely.
 	case s.sep == spaces:
 		return 0
-	case isRegular || hasValues || s.sep == tab || column.isGiven():
+	case isRegular || hasValues || s.sep == tab || isKnownTable:
 		return 1 + regular
 	}
 	return 0

@@ -55,7 +55,7 @@ func TestOrdinaryLists(t *testing.T) {
 		"Title,URL\n5\" disk,@A\n\"Best\" one\",@B\n",
 
 		// Tables without a header that cannot be whole URLs.
-		"@A\t1\n@B\t2\n", "1,@A,5\n2,@B,6\n", "\"@A\",1\n\"@B\",2\n", "@A, 1\n@B, 2\n",
+		"@A\t1\n@B\t2\n", "1,@A,5\n2,@B,6\n", "\"@A\",1\n\"@B\",2\n", "@A, 1\n@B, 2\n", "sep=;\n@A;x\n@B;y\n",
 	} {
 		list, err := read(text, "")
 		if assert.NoError(t, err, "%q", text) {
