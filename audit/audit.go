@@ -1,46 +1,63 @@
 // Package audit tells why a live page is or is not crawled, indexed and followed.
 //
-// It joins robots.txt, the status and redirects, X-Robots-Tag and robots meta tags
-// into one [Report] for each crawler of interest. It fetches under its own name
-// and obeys robots.txt as itself, so it can read a page that Googlebot may not,
-// and see a noindex there that Googlebot never will.
+// It combines robots.txt, the status and redirects, X-Robots-Tag and robots meta
+// tags into one [Report] for each crawler of interest. It fetches under its own
+// name and obeys robots.txt as itself. So it can read a page that Googlebot may
+// not read, and see a noindex there that Googlebot never will.
+//
+// In the source, a URL goes through three steps. visit.go fetches it and follows
+// its redirects. judge.go turns the visit into a Report for each crawler, with
+// help from robotstxt.go, directives.go and mistyped.go. linked.go checks the
+// canonical URL, styles and scripts that the page names. Apart from these,
+// site.go makes the findings that concern a whole site.
 package audit
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"iter"
 	"net/http"
 	"time"
 
-	"github.com/robots/robots"
-	"github.com/robots/robots/fetch"
-	"github.com/robots/robots/internal/guard"
-	"github.com/robots/robots/internal/inspect"
-	"github.com/robots/robots/internal/origin"
-	"github.com/robots/robots/lint"
+	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/urlpool"
+	"github.com/robots/robots/usage"
 )
 
-// Config says what to audit for, and how. The zero value is ready.
+// Config says what to audit for, and how. The zero value is ready to use.
 type Config struct {
 	// Agents are the crawlers to answer for, each in its own dialect. The default
 	// is Googlebot.
 	Agents []string
 
-	// Self is the User-Agent under which to fetch. The default is "robots-cli".
+	// Self is the User-Agent header to send. The audit obeys the robots.txt rules
+	// for the name in it. The default is "robots-cli".
 	Self string
 
 	// OwnSite also fetches the pages that robots.txt forbids to Self, on the hosts
 	// of the URLs given. Set it only for a site that is yours.
 	OwnSite bool
 
-	// Transport carries all requests. With the default, a public site cannot
-	// point the audit at a private address.
+	// Draft, if not nil, is a robots.txt to try. The reports go by it in place of
+	// the live file of each audited site. The audit itself obeys the live file.
+	Draft []byte
+
+	// Headers holds extra request headers, such as a Cookie, by site. A key is a
+	// URL, of which only the scheme, host and port count. The headers go with every
+	// request to that origin, including robots.txt, and never to another origin.
+	// The same holds for a user name and password in an audited URL.
+	Headers map[string]http.Header
+
+	// AllowPrivate lets a public site lead the audit to a private address, by a
+	// redirect, a canonical URL, a style, a script or a sitemap. Set it for an
+	// intranet. A URL that the caller chose may always be private.
+	AllowPrivate bool
+
+	// Transport carries all requests. The default is that of package fetch.
 	Transport http.RoundTripper
 
-	// Timeout bounds each request, not counting the wait for a site's
-	// Crawl-delay. The default is 30 seconds.
+	// Timeout limits each request, not counting the wait for a site's Crawl-delay
+	// or for a pause that the site asked for. The default is 30 seconds.
 	Timeout time.Duration
 
 	// Concurrency is the most URLs audited at once, of which at most two are on
@@ -49,115 +66,174 @@ type Config struct {
 
 	// Progress, if set, is told how many URLs are done.
 	Progress func(done int)
+
+	// Site, if set, receives one report for each site that has findings of its own,
+	// about its robots.txt or its sitemaps. It is called from the loop over the
+	// pages' reports, after the last of them, so a slow sitemap delays no page.
+	//
+	// If Site is nil, those findings are in the reports for the site's first URL.
+	Site func(SiteReport)
 }
 
-// A Report is the answer for one URL and one crawler.
-type Report struct {
-	URL   string // without any user name and password
-	Agent string
+// A Target is a URL to audit, and where it came from.
+type Target struct {
+	URL string
 
-	// Decision is robots.txt's verdict on the URL or, if that is allowed, on the
-	// first redirect that is not.
-	Decision robots.Decision
+	// InSitemap says that a sitemap lists the URL. It is then a finding if the URL
+	// is blocked, is not indexable or redirects.
+	InSitemap bool
 
-	// Seen reports whether the page's response was read. If not, Status and
-	// Directives are zero, and Indexable and Followable are false for want of knowing.
-	Seen       bool
-	FinalURL   string // after redirects
-	Status     int
-	Directives robots.Directives
+	// ListURL is the URL of the downloaded list or sitemap that named this URL,
+	// or "" if the caller chose it. Whoever wrote the list chose the URL, so
+	// [Config.OwnSite] covers only the list's host, and the URL must have a public
+	// address unless ListIsPrivate or [Config.AllowPrivate] is set.
+	ListURL string
 
-	Indexable  bool // the crawler may fetch the page, gets it, and may index it now
-	Followable bool // the same, for following its links
-
-	Findings []Finding // what is responsible, and what else deserves a look
-	Err      error     // why the audit could not be finished
+	// ListIsPrivate says that the list came from a private address.
+	ListIsPrivate bool
 }
 
-// A Finding is one cause or oddity.
-type Finding struct {
-	Code     Code          `json:"code"`
-	Severity lint.Severity `json:"severity"`
-	Message  string        `json:"message"` // safe to print
-}
-
-// A Code names a kind of [Finding]. Codes do not change between releases.
-type Code string
-
-// The codes.
-const (
-	Blocked       Code = "blocked"          // by robots.txt
-	NoIndexUnseen Code = "noindex-unseen"   // the crawler is blocked, so it never reads the noindex
-	NotFetched    Code = "not-fetched"      // robots.txt blocks the audit itself
-	Redirected    Code = "redirected"       // the answer is for another URL
-	BadStatus     Code = "bad-status"       // not 200
-	NoIndex       Code = "noindex"          // by a tag or a header
-	NoFollow      Code = "nofollow"         // by a tag or a header
-	Expired       Code = "expired"          // unavailable_after is past
-	Contradiction Code = "contradiction"    // such as index beside noindex
-	OutsideHead   Code = "tag-outside-head" // not every crawler reads it there
-	Ignored       Code = "ignored"          // an unknown directive, or an invalid value
-	BadSitemap    Code = "bad-sitemap"      // one that does not answer 200
-)
-
-// Run audits urls and yields their reports in order, for each URL one for each
-// agent. One URL's failure is in its reports, and does not stop the rest. A site's
-// sitemaps are checked once, with its first URL. The error is for an invalid cfg.
+// Run audits urls and yields their reports in order: for each URL, one for each
+// agent. A URL that fails has the cause in [Report.Err] and does not stop the rest.
+// If ctx ends, the URLs that were not finished have ctx's error there.
+//
+// The error that Run returns is for an invalid cfg.
 func Run(ctx context.Context, cfg Config, urls ...string) (iter.Seq[Report], error) {
-	if cfg.Concurrency < 0 {
-		return nil, errors.New("audit: Config.Concurrency is negative")
+	targets := make([]Target, len(urls))
+	for i, url := range urls {
+		targets[i].URL = url
 	}
-	clients, err := inspect.NewClients(fetch.Config{Agent: cfg.Self, Transport: cfg.Transport, Timeout: cfg.Timeout})
+	return RunTargets(ctx, cfg, targets)
+}
+
+// RunTargets is like [Run] for URLs that come from a sitemap or a downloaded list.
+func RunTargets(ctx context.Context, cfg Config, targets []Target) (iter.Seq[Report], error) {
+	s, err := newSetup(cfg, targets)
 	if err != nil {
 		return nil, err
 	}
-	a := &auditor{Config: cfg, clients: clients}
-	a.Self, a.Timeout = cmp.Or(a.Self, inspect.UserAgent), cmp.Or(a.Timeout, 30*time.Second)
-	if len(a.Agents) == 0 {
-		a.Agents = []string{"Googlebot"}
-	}
-	if a.Transport == nil {
-		a.Transport, a.guard = http.DefaultTransport, guard.New(http.DefaultTransport)
-	}
-
-	firstOf := make(map[string]int) // by origin
-	for i := len(urls) - 1; i >= 0; i-- {
-		o, _ := origin.Of(urls[i])
-		firstOf[o] = i
-	}
-	pool := inspect.Pool{Workers: cmp.Or(cfg.Concurrency, 16), PerOrigin: 2, Progress: cfg.Progress}
-	pages := inspect.Map(ctx, pool, urls, func(ctx context.Context, i int) []Report {
-		o, _ := origin.Of(urls[i])
-		return a.audit(ctx, urls[i], firstOf[o] == i)
-	})
 	return func(yield func(Report) bool) {
-		defer clients.Close()
-		for reports := range pages {
-			for _, r := range reports {
-				if !yield(r) {
-					return
-				}
-			}
+		defer s.self.CloseIdleConnections()
+		a := &auditor{setup: s}
+		sites, more := a.auditPages(ctx, targets, yield)
+		if more && cfg.Site != nil {
+			a.auditSites(ctx, sites)
 		}
 	}, nil
 }
 
+// An auditor is one pass over the targets. It remembers what several pages share.
 type auditor struct {
-	Config  // with the defaults filled in
-	clients *inspect.Clients
-	guard   *guard.Guard // nil with a Transport of the caller's
+	*setup
+	canonicals memo[canonicalKey, map[string]findings] // the value is by agent
+	states     memo[stateKey, RobotsState]
+	tdmReps    memo[string, *usage.TDMRep] // by origin
 }
 
-func (a *auditor) audit(ctx context.Context, url string, withSitemaps bool) []Report {
-	v := a.visit(ctx, url, url, true)
-	var sitemaps []Finding
-	if withSitemaps {
-		sitemaps = a.checkSitemaps(ctx, url)
+// A pageResult is the outcome of one target.
+type pageResult struct {
+	reports []Report // one for each agent
+	sites   []link   // the URLs whose robots.txt was consulted
+}
+
+// auditPages yields the reports for the targets. It returns one link into each
+// site that they led to, and whether the caller wants more.
+func (a *auditor) auditPages(ctx context.Context, targets []Target, yield func(Report) bool) (sites []link, more bool) {
+	urls := make([]string, len(targets))
+	firstOfSite := make([]bool, len(targets))
+	listed := make(originSet)
+	for i, t := range targets {
+		urls[i] = t.URL
+		firstOfSite[i] = listed.add(t.URL)
 	}
+	pool := urlpool.Pool{Workers: a.Concurrency, PerOrigin: 2, Progress: a.Progress}
+	results := urlpool.Map(ctx, pool, urls, func(ctx context.Context, i int) pageResult {
+		return a.auditPage(ctx, targets[i], firstOfSite[i] && a.Site == nil)
+	})
+
+	yieldAll := func(reports []Report) bool {
+		for _, r := range reports {
+			if !yield(r) {
+				return false
+			}
+		}
+		return true
+	}
+	// Map skips the URLs that were not finished when ctx ended.
+	yieldUnfinished := func(urls []string) bool {
+		for _, url := range urls {
+			if !yieldAll(a.failedReports(url, ctx.Err())) {
+				return false
+			}
+		}
+		return true
+	}
+	reached := make(originSet)
+	next := 0
+	for i, result := range results {
+		if !yieldUnfinished(urls[next:i]) || !yieldAll(result.reports) {
+			return nil, false
+		}
+		next = i + 1
+		for _, site := range result.sites {
+			if reached.add(site.url) {
+				sites = append(sites, site)
+			}
+		}
+	}
+	return sites, yieldUnfinished(urls[next:])
+}
+
+func (a *auditor) auditPage(ctx context.Context, t Target, withSiteFindings bool) pageResult {
+	if err := checkURL(t.URL); err != nil {
+		return pageResult{reports: a.failedReports(t.URL, err)}
+	}
+	start := link{url: credentials.Redact(t.URL), ownHost: hostOf(cmp.Or(t.ListURL, t.URL))}
+	if !t.ListIsPrivate {
+		start.referrer = credentials.Redact(t.ListURL)
+	}
+	v := a.visit(ctx, start, credentials.Authorization(t.URL), readPage)
+
+	var siteFindings []Finding
+	if withSiteFindings {
+		siteFindings = a.checkSite(ctx, start).Findings
+	}
+	var result pageResult
+	for _, agent := range a.Agents {
+		r := a.judge(ctx, v, agent)
+		if v.served() && r.Crawl == Yes {
+			r.Findings = append(r.Findings, a.checkCanonical(ctx, v, agent)...)
+			r.Findings = append(r.Findings, a.checkAssets(ctx, v, agent)...)
+		}
+		if t.InSitemap {
+			r.Findings = append(r.Findings, checkListing(&r)...)
+		}
+		r.Findings = append(r.Findings, siteFindings...)
+		r.Usage = a.usageOf(ctx, v, agent)
+		result.reports = append(result.reports, r)
+	}
+	for _, h := range v.hops {
+		result.sites = append(result.sites, h.link)
+	}
+	return result
+}
+
+// failedReports returns the reports for a URL about which nothing is known.
+func (a *auditor) failedReports(url string, err error) []Report {
 	reports := make([]Report, len(a.Agents))
 	for i, agent := range a.Agents {
-		reports[i] = a.judge(ctx, v, agent, time.Now())
-		reports[i].Findings = append(reports[i].Findings, sitemaps...)
+		reports[i] = Report{URL: credentials.Redact(url), Agent: agent, Crawl: Unknown, Index: Unknown, Follow: Unknown, Err: err}
 	}
 	return reports
+}
+
+// An originSet is a set of origins.
+type originSet map[string]bool
+
+// add adds the origin of url, and reports whether it is new.
+func (s originSet) add(url string) bool {
+	o := originOf(url)
+	isNew := !s[o]
+	s[o] = true
+	return isNew
 }

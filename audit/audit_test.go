@@ -1,6 +1,10 @@
 package audit
 
 import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -16,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/usage"
 )
 
 // A web is a transport on which each URL says in its query how to answer.
@@ -48,6 +53,10 @@ func (w *web) RoundTrip(req *http.Request) (*http.Response, error) {
 		rec.WriteHeader(http.StatusServiceUnavailable)
 	case req.URL.Path == "/robots.txt":
 		fmt.Fprint(rec, w.robots)
+	case req.URL.Path == usage.TDMRepPath:
+		rec.WriteHeader(http.StatusNotFound)
+	case req.URL.Path == "/sitemap.xml":
+		fmt.Fprint(rec, "<urlset><url><loc>https://site.test/</loc></url></urlset>")
 	case req.URL.Path == "/reset":
 		return nil, errors.New("connection reset")
 	case req.URL.Path == "/stall":
@@ -105,10 +114,10 @@ func TestPages(t *testing.T) {
 		"/all?head=noindex":                   "/ blocked not-fetched",
 		"/others":                             "crawl / not-fetched",
 		"/gone":                               "crawl / bad-status",
-		"/loop":                               "crawl / redirected bad-status",
+		"/loop":                               "crawl / redirect-loop",
 		"/?to=/new&header=noindex":            "crawl index follow / redirected",
 		"/?to=https://other.test/google":      "/ blocked redirected",
-		"/?to=https://down.test/":             "error /",
+		"/?to=https://down.test/":             "error / redirected",
 		"/reset":                              "error crawl /",
 		"/stall":                              "error crawl /",
 	} {
@@ -127,7 +136,7 @@ func TestAgentsShareOneVisit(t *testing.T) {
 		reports := run(t, Config{Transport: w, Agents: []string{"Googlebot", "YandexBot", "bingbot"}}, "https://site.test/google?head=noindex,index")
 		assert.Equal(t, "crawl index follow / contradiction", summary(reports[1]))
 		assert.Equal(t, "crawl follow / noindex contradiction", summary(reports[2]))
-		assert.Equal(t, []string{"site.test/robots.txt", "site.test/google"}, w.asked)
+		assert.Equal(t, []string{"site.test/robots.txt", "site.test/google", "site.test" + usage.TDMRepPath}, w.asked)
 	})
 }
 
@@ -144,11 +153,11 @@ func TestOwnSite(t *testing.T) {
 func TestSitemapsAndDelay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
-		w := &web{robots: rules + "Crawl-delay: 60\nSitemap: /ok\nSitemap: /gone\nSitemap: /reset\nSitemap: /all"}
+		w := &web{robots: rules + "Crawl-delay: 60\nSitemap: /sitemap.xml\nSitemap: /gone\nSitemap: /reset\nSitemap: /all"}
 		reports := run(t, Config{Transport: w}, "https://site.test/a", "https://site.test/b")
 		assert.Equal(t, "crawl index follow / bad-sitemap bad-sitemap not-fetched", summary(reports[0]))
 		assert.Empty(t, reports[1].Findings)
-		assert.GreaterOrEqual(t, time.Since(start), 4*time.Minute, "five requests")
+		assert.GreaterOrEqual(t, time.Since(start), 5*time.Minute, "six requests")
 	})
 }
 
@@ -176,5 +185,142 @@ func TestLongList(t *testing.T) {
 			break
 		}
 		time.Sleep(time.Minute)
+	})
+}
+
+func TestInvalidURLs(t *testing.T) {
+	w := new(web)
+	for _, url := range []string{"", "junk", "/path", "ftp://site.test/", "https://", "https://ann:secret@a b/", "https://ann:se/cret@site.test/", "https://ann:secret@site.test/100%"} {
+		reports := run(t, Config{Transport: w}, url)
+		require.Len(t, reports, 1, url)
+		assert.Error(t, reports[0].Err, url)
+		assert.Equal(t, Unknown, reports[0].Crawl, url)
+		assert.NotContains(t, fmt.Sprint(reports[0]), "cret", url)
+	}
+	assert.Empty(t, w.asked)
+	assert.Empty(t, run(t, Config{}))
+}
+
+func TestInvalidConfig(t *testing.T) {
+	for name, cfg := range map[string]Config{
+		"concurrency": {Concurrency: -1},
+		"timeout":     {Timeout: -1},
+		"self":        {Self: "Bot\r\nX: y"},
+		"draft":       {Draft: bytes.Repeat([]byte("\n"), 5<<20)},
+		"header site": {Headers: map[string]http.Header{"site.test": {"Cookie": {"secret"}}}},
+		"header name": {Headers: map[string]http.Header{"https://site.test": {"Cookie secret": {"x"}}}},
+	} {
+		_, err := Run(t.Context(), cfg, "https://site.test/")
+		require.Error(t, err, name)
+		assert.NotContains(t, err.Error(), "secret", name)
+	}
+}
+
+func TestCancelKeepsFinishedReports(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		defer cancel()
+		all, err := Run(ctx, Config{Transport: new(web)}, "https://a.test/stall", "https://b.test/", "https://c.test/stall")
+		require.NoError(t, err)
+		reports := slices.Collect(all)
+		require.Len(t, reports, 3)
+		assert.ErrorIs(t, reports[0].Err, context.DeadlineExceeded)
+		assert.Equal(t, "crawl index follow /", summary(reports[1]))
+		assert.ErrorIs(t, reports[2].Err, context.DeadlineExceeded)
+	})
+}
+
+func TestSiteReportsComeLastAndOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		var sites []SiteReport
+		cfg := Config{
+			Transport: &web{robots: "Sitemap: /stall\nSitemap: /html"},
+			Agents:    []string{"Googlebot", "bingbot"},
+			Site:      func(r SiteReport) { sites = append(sites, r) },
+		}
+		reports, err := Run(t.Context(), cfg, "https://site.test/a", "https://site.test/b")
+		require.NoError(t, err)
+		for r := range reports {
+			assert.Empty(t, r.Findings)
+			assert.Less(t, time.Since(start), 10*time.Second, "the stalled sitemap takes 30 seconds")
+		}
+		require.Len(t, sites, 1)
+		assert.Equal(t, "https://site.test", sites[0].Site)
+		require.Len(t, sites[0].Findings, 2)
+		assert.Contains(t, sites[0].Findings[1].Message, "is an HTML page")
+	})
+}
+
+type roundTripFunc func(*http.Request) (*http.Response, error)
+
+func (f roundTripFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
+
+// serve returns a transport that answers with a handler and no network.
+func serve(h http.HandlerFunc) http.RoundTripper {
+	return roundTripFunc(func(req *http.Request) (*http.Response, error) {
+		rec := httptest.NewRecorder()
+		h(rec, req)
+		return rec.Result(), nil
+	})
+}
+
+func TestPauses(t *testing.T) {
+	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
+		for _, pause := range []time.Duration{2 * time.Minute, time.Hour} {
+			synctest.Test(t, func(t *testing.T) {
+				start := time.Now()
+				var later []time.Duration
+				transport := serve(func(w http.ResponseWriter, r *http.Request) {
+					switch r.URL.Path {
+					case "/robots.txt":
+						fmt.Fprint(w, "User-agent: robots-cli\nDisallow: /")
+					case "/busy":
+						w.Header().Set("Retry-After", fmt.Sprint(pause.Seconds()))
+						w.WriteHeader(status)
+					default:
+						later = append(later, time.Since(start))
+					}
+				})
+				reports := run(t, Config{Transport: transport, OwnSite: true, Concurrency: 1}, "https://site.test/busy", "https://site.test/next")
+				assert.Equal(t, status, reports[0].Status)
+				assert.Equal(t, status == http.StatusTooManyRequests, reports[0].Index == Unknown)
+				if pause == time.Hour {
+					assert.Empty(t, later)
+					assert.ErrorAs(t, reports[1].Err, new(*fetch.DelayError))
+					assert.Equal(t, Unknown, reports[1].Index)
+					return
+				}
+				require.NotEmpty(t, later)
+				assert.GreaterOrEqual(t, later[0], pause)
+				assert.Equal(t, Yes, reports[1].Index, "the pause does not count towards the time-out")
+			})
+		}
+	}
+}
+
+func TestReportsCanBeStored(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &web{robots: "User-agent: *\nContent-Signal: ai-train=no\n" + rules}
+		reports := run(t, Config{Transport: w}, "https://site.test/?to=/google?head=noindex,max-snippet:5", "https://site.test/", "https://down.test/")
+		for _, want := range reports {
+			data, err := json.Marshal(want)
+			require.NoError(t, err)
+			var got Report
+			require.NoError(t, json.Unmarshal(data, &got))
+
+			var stored bytes.Buffer
+			gobErr := gob.NewEncoder(&stored).Encode(want)
+			if want.Err != nil {
+				require.Error(t, gobErr)
+				require.EqualError(t, got.Err, want.Err.Error())
+				got.Err = want.Err
+			} else {
+				var fromGob Report
+				require.NoError(t, gob.NewDecoder(&stored).Decode(&fromGob))
+				assert.Equal(t, want, fromGob)
+			}
+			assert.Equal(t, want, got)
+		}
 	})
 }

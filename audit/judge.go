@@ -5,146 +5,151 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/robots/robots"
 	"github.com/robots/robots/fetch"
-	"github.com/robots/robots/internal/origin"
-	"github.com/robots/robots/internal/printable"
+	crawlers "github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/lint"
 )
 
-type findings []Finding
-
-func (f *findings) add(severity lint.Severity, code Code, format string, args ...any) {
-	*f = append(*f, Finding{code, severity, fmt.Sprintf(format, args...)})
-}
-
-func quote(s string) string { return `"` + printable.Short(origin.Redact(s), 200) + `"` }
-
-func describe(err error) string {
-	return printable.Short(strings.TrimPrefix(err.Error(), "fetch: "), 400)
-}
-
 // judge says what a visit means for one crawler.
-func (a *auditor) judge(ctx context.Context, v *visit, agent string, now time.Time) Report {
-	r := Report{URL: origin.Redact(v.hops[0]), Agent: agent, FinalURL: origin.Redact(v.last()), Status: v.status, Seen: v.err == nil}
-	var f findings
-	for i, hop := range v.hops {
-		file, err := a.clients[robots.DialectFor(agent)].Robots(ctx, hop)
-		if err != nil {
-			r.Decision, r.Err = robots.Decision{}, err
-			return r
-		}
-		d := file.File.For(agent).Explain(hop)
-		if i == 0 || !d.Allowed {
-			r.Decision = d
-		}
-		if !d.Allowed {
-			f.add(lint.Warning, Blocked, "%s is %s of %s", quote(hop), grounds(d), quote(file.URL))
-			break
-		}
+func (a *auditor) judge(ctx context.Context, v *visit, agent string) Report {
+	crawl := a.mayCrawl(ctx, v, agent)
+	r := Report{
+		URL: v.hops[0].url, Agent: agent,
+		Crawl: crawl.answer, Index: Unknown, Follow: Unknown,
+		Decision: crawl.decision, Robots: crawl.rules.RobotsTxt,
+		Redirects: append([]Redirect(nil), v.redirects...),
 	}
-	if len(v.hops) > 1 {
-		f.add(lint.Hint, Redirected, "the URL redirects to %s, which this answer is for", quote(v.last()))
+	if v.ended() && !v.challenged() || len(v.redirects) == 0 {
+		r.FinalURL = v.last().url
 	}
 
-	switch refusal, refused := errors.AsType[*fetch.DisallowedError](v.err); {
-	case refused:
-		severity := lint.Hint
-		if r.Decision.Allowed {
-			severity = lint.Warning // there is no answer
-		}
-		f.add(severity, NotFetched, "the page was not read, since for this tool it is %s of robots.txt", grounds(refusal.Decision))
-	case v.err != nil:
-		r.Err = v.err
-	default:
-		r.Directives = v.tags.For(agent)
-		served := v.status == http.StatusOK
-		if !served {
-			f.add(lint.Warning, BadStatus, "the page answers %d", v.status)
-		}
-		r.Indexable = r.Decision.Allowed && served && r.Directives.Indexable(now)
-		r.Followable = r.Decision.Allowed && served && r.Directives.Followable()
-		f.addDirectives(&r, v.tags.Trace(agent), now)
+	var f findings
+	if crawl.answer == No {
+		f.add(lint.Warning, Blocked, "%s is %s; the URL can still be listed, without its content, if other pages link to it",
+			quote(crawl.url), crawl.rules.cite(crawl.decision))
 	}
+	if caveat := crawlers.Lookup(crawlers.Name(agent)).Caveat(); caveat != "" {
+		f.add(lint.Hint, MayIgnoreRobots, "%s The answer is what the site asks of it.", caveat)
+	}
+	f.addRedirects(v)
+	f.addResponse(&r, v)
 	r.Findings = f
+
+	// So far Index and Follow say what the response allows. robots.txt comes first.
+	switch crawl.answer {
+	case No:
+		r.Index, r.Follow = URLOnly, No
+	case Unknown:
+		r.Index, r.Follow, r.Err = Unknown, Unknown, crawl.err
+	}
+	r.Indexable, r.Followable = r.Index == Yes, r.Follow == Yes
 	return r
 }
 
-func grounds(d robots.Decision) string {
-	if d.Reason != robots.MatchedRule {
-		return "refused (" + d.Reason.String() + ") regardless"
-	}
-	return fmt.Sprintf("blocked by line %d, %s,", d.Line, quote(d.Rule.String()))
-}
-
-// place names a directive and the header or tag that holds it.
-func place(d robots.Directive) string {
+func (f *findings) addRedirects(v *visit) {
 	switch {
-	case d.Source == robots.InHeader && d.Agent == "":
-		return quote(d.String()) + " in the X-Robots-Tag header"
-	case d.Source == robots.InHeader:
-		return quote(d.String()) + " in the X-Robots-Tag header for " + quote(d.Agent)
-	case d.Agent == "":
-		return quote(d.String()) + ` in the meta tag "robots"`
+	case v.loop:
+		f.add(lint.Error, RedirectLoop, "the redirects form a loop and never reach a page: %s", v.chain())
+	case v.tooLong:
+		f.add(lint.Error, TooManyRedirects, "crawlers give up after %d redirects: %s", maxRedirects, v.chain())
+	case len(v.redirects) == 0:
+	case v.ended() && !v.challenged():
+		f.add(lint.Hint, Redirected, "the answer is for the last URL of these redirects: %s", v.chain())
+	default:
+		f.add(lint.Hint, Redirected, "the redirects could not be followed further than this: %s", v.chain())
 	}
-	return quote(d.String()) + " in the meta tag " + quote(d.Agent)
 }
 
-// maxIgnored is how many unknown or invalid directives of a page are listed.
-const maxIgnored = 10
-
-// addDirectives explains r.Directives from the trace behind them.
-func (f *findings) addDirectives(r *Report, trace []robots.Directive, now time.Time) {
-	first := func(names ...string) (robots.Directive, bool) {
-		i := slices.IndexFunc(trace, func(d robots.Directive) bool { return slices.Contains(names, d.Name) })
-		if i < 0 {
-			return robots.Directive{}, false
+// addResponse fills in the part of r that the end of the visit decides.
+func (f *findings) addResponse(r *Report, v *visit) {
+	last := v.last()
+	refusal, refused := errors.AsType[*fetch.DisallowedError](v.err)
+	switch {
+	case refused:
+		severity := lint.Warning
+		if r.Crawl == No {
+			severity = lint.Hint // the answer is known without the page
 		}
-		return trace[i], true
+		f.add(severity, NotFetched, "the page was not read, because for this tool it is %s", citeRule(refusal.Decision, "the live robots.txt"))
+	case v.err != nil:
+		r.Err = v.err
+	case v.loop || v.tooLong:
+		r.Index, r.Follow = No, No
+	case v.challenged():
+		f.add(lint.Warning, Challenge, "a firewall answered this tool with a challenge page (status %d); the real crawler may get the page or the same challenge", last.status)
+		r.Err = fmt.Errorf("the page %s is behind a firewall's challenge", quote(last.url))
+	default:
+		r.Seen, r.Status, r.Directives = true, last.status, last.page.Tags.For(r.Agent)
+		f.addPage(r, v)
 	}
+}
 
-	if d, _ := first("noindex", "none"); r.Directives.NoIndex {
-		f.add(lint.Warning, NoIndex, "%s keeps the page out of the index", place(d))
-		if !r.Decision.Allowed {
-			f.add(lint.Error, NoIndexUnseen, "robots.txt keeps the crawler from ever reading the noindex, so links to the URL can still get it listed")
-		}
+// addPage judges a final response that came from the site itself.
+func (f *findings) addPage(r *Report, v *visit) {
+	last, now := v.last(), time.Now()
+	switch {
+	case hasContent(last.status):
+		r.Index, r.Follow = yesOrNo(r.Directives.Indexable(now)), yesOrNo(r.Directives.Followable())
+	case last.status == http.StatusTooManyRequests:
+		// That is an answer to this tool, and says nothing about the crawler.
+	default:
+		r.Index, r.Follow = No, No
 	}
-	if d, _ := first("nofollow", "none"); r.Directives.NoFollow {
-		f.add(lint.Warning, NoFollow, "%s keeps the page's links from being followed", place(d))
+	if !hasContent(last.status) {
+		f.add(lint.Warning, BadStatus, "the page answers %s%s", statusText(last.status), statusAdvice(v))
 	}
-	if deadline := r.Directives.UnavailableAfter; !deadline.IsZero() && now.After(deadline) {
-		i := slices.IndexFunc(trace, func(d robots.Directive) bool {
-			return robots.ParseMetaTag("robots", d.String()).For("").UnavailableAfter.Equal(deadline) && d.Status == robots.Valid
-		})
-		f.add(lint.Warning, Expired, "%s is in the past, which keeps the page out of the index", place(trace[max(i, 0)]))
+	if refresh := last.refresh(); refresh != nil {
+		f.add(lint.Hint, DelayedRefresh, "the page moves to %s after %v, which crawlers may take for a redirect", quote(refresh.URL), refresh.Delay)
 	}
+	if last.isSitemap {
+		f.add(lint.Hint, IsSitemap, "this is a sitemap; the answer is for the file itself, not for the pages that it lists")
+	}
+	f.addDirectives(r, last.page, now)
+	f.addMistyped(r.Agent, last)
+}
 
-	for _, pair := range [][2][]string{
-		{{"index", "all"}, {"noindex", "none"}},
-		{{"follow", "all"}, {"nofollow", "none"}},
-		{{"archive"}, {"noarchive"}},
-	} {
-		yes, permitted := first(pair[0]...)
-		no, forbidden := first(pair[1]...)
-		if permitted && forbidden {
-			f.add(lint.Warning, Contradiction, "%s contradicts %s; Yandex obeys the first, and others the second", place(yes), place(no))
-		}
+func yesOrNo(yes bool) Answer {
+	if yes {
+		return Yes
 	}
-	*f = slices.Compact(*f) // all and none contradict each other twice
+	return No
+}
 
-	if i := slices.IndexFunc(trace, func(d robots.Directive) bool { return d.Source == robots.InBody }); i >= 0 {
-		f.add(lint.Warning, OutsideHead, "%s comes after the head has ended; Google obeys it there, but other crawlers may not", place(trace[i]))
+// statusAdvice returns the end of a sentence about a status that may not be the
+// one that the crawler gets.
+func statusAdvice(v *visit) string {
+	last := v.last()
+	switch {
+	case last.status == http.StatusUnauthorized && originOf(last.url) != originOf(v.hops[0].url):
+		return "; passwords and headers are not sent along a redirect to another scheme, host or port"
+	case last.status == http.StatusForbidden:
+		return "; if a firewall refuses only this tool, the real crawler may get the page"
+	case last.status == http.StatusTooManyRequests:
+		return "; the site asked this tool to slow down, so the page itself was not seen"
+	case last.status >= 500:
+		return "; crawlers try again later, and drop the page if the error lasts"
 	}
-	ignored := slices.DeleteFunc(trace, func(d robots.Directive) bool { return d.Status == robots.Valid })
-	for _, d := range ignored[:min(len(ignored), maxIgnored)] {
-		if d.Status == robots.InvalidValue {
-			f.add(lint.Warning, Ignored, "%s has an invalid value, so crawlers ignore it", place(d))
-		} else {
-			f.add(lint.Hint, Ignored, "%s is no known directive", place(d))
-		}
+	return ""
+}
+
+// checkListing returns a finding if a sitemap should not list the report's URL.
+func checkListing(r *Report) findings {
+	var problem string
+	switch {
+	case r.Crawl == No:
+		problem = "robots.txt blocks it"
+	case len(r.Redirects) > 0:
+		problem = "it redirects"
+	case r.Index == No && !hasContent(r.Status):
+		problem = "it answers " + statusText(r.Status)
+	case r.Index == No:
+		problem = "the page forbids indexing"
+	default:
+		return nil
 	}
+	var f findings
+	f.add(lint.Warning, SitemapConflict, "the sitemap lists this URL, but %s", problem)
+	return f
 }

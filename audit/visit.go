@@ -5,145 +5,203 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/robots/robots"
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/origin"
-	"github.com/robots/robots/lint"
+	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/sniff"
+	"github.com/robots/robots/page"
+	"github.com/robots/robots/sitemap"
 )
 
-const (
-	maxRedirects = 10
-	maxSitemaps  = 20 // of one site
-)
+// maxRedirects is the number of redirects that Googlebot follows to a page.
+const maxRedirects = 10
 
-// A visit is what came of asking for one URL.
+// A link is a URL to request, and how the audit came to it.
+type link struct {
+	url      string // without any user name and password
+	referrer string // the document that named url; "" if the caller did
+	ownHost  string // the host that Config.OwnSite covers
+}
+
+// to returns the link to a URL that l's document names.
+func (l link) to(url string) link {
+	return link{url: credentials.Redact(url), referrer: l.url, ownHost: l.ownHost}
+}
+
+// context tells package fetch who chose the URL, so that a public site cannot
+// lead the audit to a private address.
+func (l link) context(ctx context.Context) context.Context {
+	if l.referrer == "" {
+		return ctx
+	}
+	return fetch.WithReferrer(ctx, l.referrer)
+}
+
+// A visit is the result of requesting one URL and following its redirects.
 type visit struct {
-	hops   []string // the URL, then each redirect
-	status int      // of the last hop; 0 if there was no answer
-	tags   robots.Tags
-	err    error
+	hops      []hop // the URL, and then each one that it redirects to
+	redirects []Redirect
+
+	// At most one of these three says why the visit did not reach a final response.
+	err     error
+	loop    bool
+	tooLong bool
 }
 
-func (v *visit) last() string { return v.hops[len(v.hops)-1] }
+// A hop is one request and, if it was answered, its response.
+type hop struct {
+	link
+	status    int
+	header    http.Header
+	page      *page.Page // nil unless the body was read as a page
+	isSitemap bool
+}
 
-// visit fetches target and follows its redirects. The URL that the user gave, and
-// that led here, is start.
-func (a *auditor) visit(ctx context.Context, start, target string, withTags bool) *visit {
+func (v *visit) last() *hop { return &v.hops[len(v.hops)-1] }
+
+// ended reports whether the last hop has a response that is no redirect.
+func (v *visit) ended() bool { return v.err == nil && !v.loop && !v.tooLong }
+
+// challenged reports whether a firewall answered in place of the site.
+func (v *visit) challenged() bool { return v.ended() && v.last().isChallenge() }
+
+func (h *hop) isChallenge() bool {
+	r := sniff.Response{Status: h.status, Header: h.header}
+	if h.page != nil {
+		r.Title, r.Scripts = h.page.Title, h.page.Scripts
+	}
+	return r.IsChallenge()
+}
+
+// served reports whether the visit ended in content that a crawler can index.
+func (v *visit) served() bool { return v.ended() && hasContent(v.last().status) && !v.challenged() }
+
+// hasContent reports whether a response with this status goes on to indexing.
+func hasContent(status int) bool {
+	return status >= http.StatusOK && status <= http.StatusNonAuthoritativeInfo
+}
+
+// chain shows the redirects with their statuses, as in `"/a" (301) -> "/b" (200)`.
+func (v *visit) chain() string {
+	var steps []string
+	for _, r := range v.redirects {
+		if r.Refresh {
+			steps = append(steps, fmt.Sprintf("%s (%d, refresh)", quote(r.URL), r.Status))
+		} else {
+			steps = append(steps, fmt.Sprintf("%s (%d)", quote(r.URL), r.Status))
+		}
+	}
+	end := quote(v.redirects[len(v.redirects)-1].To)
+	if v.ended() {
+		end += fmt.Sprintf(" (%d)", v.last().status)
+	}
+	return strings.Join(append(steps, end), " -> ")
+}
+
+// A bodyReader reads a response that is no HTTP redirect. It may fill in the hop.
+type bodyReader func(*hop, *http.Response) error
+
+// visit requests a URL and follows its redirects. If authorization is not "", it
+// is sent to the URL's own origin and to no other.
+func (a *auditor) visit(ctx context.Context, start link, authorization string, read bodyReader) *visit {
 	v := new(visit)
-	for from := start; target != ""; from = v.last() {
-		if a.guard != nil {
-			if v.err = a.guard.Vet(ctx, hostOf(from), hostOf(target)); v.err != nil {
-				break
-			}
+	var requested []string
+	for next := start; ; {
+		v.hops = append(v.hops, hop{link: next})
+		requested = append(requested, normalURL(next.url))
+		current := v.last()
+		header := make(http.Header)
+		if authorization != "" && originOf(current.url) == originOf(start.url) {
+			header.Set("Authorization", authorization)
 		}
-		v.hops = append(v.hops, target)
-		if v.err = a.admit(ctx, start, target); v.err != nil {
-			break
+		redirect, err := a.request(ctx, current, header, read)
+		if err != nil || redirect == nil {
+			v.err = err
+			return v
 		}
-		if target, v.err = a.get(ctx, v, withTags); len(v.hops) > maxRedirects {
-			break // a redirect that is not followed is the answer
+		current.page, current.header = nil, nil // only the final page counts
+		v.redirects = append(v.redirects, *redirect)
+		v.loop = slices.Contains(requested, normalURL(redirect.To))
+		v.tooLong = !v.loop && len(v.redirects) > maxRedirects
+		if v.loop || v.tooLong {
+			return v
 		}
+		next = current.to(redirect.To)
 	}
-	if v.err != nil {
-		v.status = 0
-	}
-	return v
 }
 
-// hostOf returns the host of a URL as it is looked up, or "".
-func hostOf(rawURL string) string {
-	o, _ := origin.Of(rawURL)
-	if u, err := url.Parse(o); err == nil {
-		return u.Hostname()
+// request sends one request and records its response in h. If the response is a
+// redirect, request returns it.
+func (a *auditor) request(ctx context.Context, h *hop, header http.Header, read bodyReader) (*Redirect, error) {
+	if err := checkURL(h.url); err != nil {
+		return nil, err
 	}
-	return ""
-}
-
-// admit returns when the audit may ask for target.
-func (a *auditor) admit(ctx context.Context, start, target string) error {
-	self := a.clients.Self()
-	d, err := self.Explain(ctx, target)
+	ctx = withoutLogging(h.context(ctx))
+	if a.OwnSite && hostOf(h.url) == h.ownHost {
+		ctx = fetch.WithPermission(ctx, h.url)
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, normalURL(h.url), nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	own := a.OwnSite && strings.TrimPrefix(hostOf(start), "www.") == strings.TrimPrefix(hostOf(target), "www.")
-	if !d.Allowed && !own {
-		return &fetch.DisallowedError{URL: origin.Redact(target), Decision: d}
-	}
-	return self.Wait(ctx, target)
-}
-
-// get asks for v's last hop and returns where that redirects to, if anywhere.
-func (a *auditor) get(ctx context.Context, v *visit, withTags bool) (next string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, a.Timeout)
-	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, v.last(), nil)
+	req.Header = header
+	resp, err := a.self.RoundTrip(req)
 	if err != nil {
-		return "", errors.Unwrap(err) // without the URL, which may hold a password
-	}
-	req.Header.Set("User-Agent", a.Self)
-	if user := req.URL.User; user != nil {
-		password, _ := user.Password()
-		req.SetBasicAuth(user.Username(), password)
-	}
-	resp, err := a.Transport.RoundTrip(req)
-	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer resp.Body.Close()
+	h.status, h.header = resp.StatusCode, resp.Header
 
-	v.status = resp.StatusCode
-	if location := resp.Header.Get("Location"); v.status/100 == 3 && location != "" {
-		u, err := req.URL.Parse(location)
-		if err != nil {
-			return "", fmt.Errorf("invalid redirect to %.100q", location)
+	if location := resp.Header.Get("Location"); h.status/100 == 3 && location != "" {
+		to, err := req.URL.Parse(location)
+		if err != nil || checkURL(to.String()) != nil {
+			return nil, fmt.Errorf("%s answers %d with a redirect to %s, which is not a valid http or https URL", quote(h.url), h.status, quote(location))
 		}
-		return u.String(), nil
+		to.User = nil
+		return &Redirect{URL: h.url, Status: h.status, To: to.String()}, nil
 	}
-
-	v.tags = robots.ParseXRobotsTag(resp.Header.Values("X-Robots-Tag")...)
-	if kind := resp.Header.Get("Content-Type"); withTags && (kind == "" || ascii.ContainsFold(kind, "html")) {
-		if encoding := resp.Header.Get("Content-Encoding"); slices.Contains([]string{"br", "zstd", "deflate", "gzip"}, encoding) {
-			return "", fmt.Errorf("cannot read the page's tags: it came in the encoding %s, which was not asked for", encoding)
-		}
-		meta, err := robots.ReadMetaTags(resp.Body)
-		if err != nil {
-			return "", fmt.Errorf("reading the page: %w", err)
-		}
-		v.tags = v.tags.Merge(meta)
+	if err := read(h, resp); err != nil {
+		return nil, err
 	}
-	return "", nil
+	if refresh := h.refresh(); refresh != nil && refresh.Delay == 0 {
+		return &Redirect{URL: h.url, Status: h.status, Refresh: true, To: credentials.Redact(refresh.URL)}, nil
+	}
+	return nil, nil
 }
 
-// checkSitemaps asks for the sitemaps in the robots.txt that governs page.
-func (a *auditor) checkSitemaps(ctx context.Context, page string) []Finding {
-	r, err := a.clients.Self().Robots(ctx, page)
+// refresh returns the page's refresh, if it leads to another page.
+func (h *hop) refresh() *page.Refresh {
+	if h.page == nil || h.page.Refresh == nil || !hasContent(h.status) || h.isChallenge() {
+		return nil
+	}
+	to := h.page.Refresh.URL
+	if checkURL(to) != nil || normalURL(to) == normalURL(h.url) {
+		return nil
+	}
+	return h.page.Refresh
+}
+
+// readPage is the bodyReader for a page.
+func readPage(h *hop, resp *http.Response) error {
+	p, err := page.Read(resp)
 	if err != nil {
-		return nil // the page's report says so
+		return fmt.Errorf("reading the page: %w", err)
 	}
-	var f findings
-	sitemaps := r.Sitemaps()
-	for _, sitemap := range sitemaps[:min(len(sitemaps), maxSitemaps)] {
-		v := a.visit(ctx, page, sitemap, false)
-		_, tooSoon := errors.AsType[*fetch.DelayError](v.err)
-		switch {
-		case tooSoon || errors.Is(v.err, fetch.ErrDisallowed):
-			f.add(lint.Hint, NotFetched, "the sitemap %s was not checked: %s", quote(sitemap), describe(v.err))
-		case v.err != nil:
-			f.add(lint.Warning, BadSitemap, "the sitemap %s could not be fetched: %s", quote(sitemap), describe(v.err))
-		case v.status != http.StatusOK:
-			f.add(lint.Warning, BadSitemap, "the sitemap %s answers %d", quote(sitemap), v.status)
-		case len(v.hops) > 1:
-			f.add(lint.Hint, BadSitemap, "the sitemap %s redirects to %s", quote(sitemap), quote(v.last()))
-		}
+	h.page = p
+	contentType := resp.Header.Get("Content-Type")
+	if !p.HTML && (ascii.ContainsFold(contentType, "xml") || ascii.ContainsFold(contentType, "gzip")) {
+		r, err := sitemap.NewReader(resp.Body, h.url)
+		h.isSitemap = err == nil && (r.Form() == sitemap.URLSet || r.Form() == sitemap.Index)
 	}
-	if n := len(sitemaps) - maxSitemaps; n > 0 {
-		f.add(lint.Hint, NotFetched, "%d more sitemaps were not checked", n)
-	}
-	return f
+	return nil
+}
+
+// notRequested reports whether err means that the audit chose not to send a
+// request. Such an error says nothing about the URL.
+func notRequested(err error) bool {
+	_, tooSoon := errors.AsType[*fetch.DelayError](err)
+	return tooSoon || errors.Is(err, fetch.ErrDisallowed)
 }

@@ -1,144 +1,219 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/robots/robots"
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/robots/robots/audit"
+	"github.com/robots/robots/cmd/robots/internal/urllist"
+	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
 	"github.com/robots/robots/lint"
+	"github.com/robots/robots/sitemap"
 )
 
-const auditHelp = `Usage: robots audit [-agent NAME]... [URL...]
+const auditHelp = `Usage: robots audit [-agent NAME]... [-urls LIST] [-file ROBOTS] [URL...]
 
 Fetches each page and tells whether a crawler may crawl it, index it and follow
-its links, and which line, header or tag is responsible. It fetches as robots-cli
-and obeys robots.txt. Without URLs it reads them from standard input.
+its links, and which line, header or tag is responsible. It also tells what the
+site says about AI use. It fetches as robots-cli and obeys robots.txt. Without
+URLs it reads them from standard input.
 
 Examples:
   robots audit -agent Googlebot -agent bingbot https://example.com/page
-  robots audit -own-site -csv < urls.txt > audit.csv
+  robots audit -csv -urls https://example.com/sitemap.xml > audit.csv
+  robots audit -own-site -file draft.txt https://ann:secret@staging.example.com/
 `
 
-// An auditRow has null for what could not be found out.
-type auditRow struct {
-	URL        string             `json:"url"`
-	Agent      string             `json:"agent"`
-	Allowed    bool               `json:"allowed"`
-	Indexable  *bool              `json:"indexable"`
-	Followable *bool              `json:"followable"`
-	Line       int                `json:"line"`
-	Status     int                `json:"status"`
-	FinalURL   string             `json:"final_url"`
-	Directives *robots.Directives `json:"directives"`
-	Findings   []audit.Finding    `json:"findings"`
-	Error      string             `json:"error,omitempty"`
-
-	crawlable *bool
+// auditOptions holds the flags of audit.
+type auditOptions struct {
+	agents      *[]string
+	out         *format
+	list        *listOptions
+	draft       *string // nil without -file
+	headers     []string
+	concurrency int
 }
 
-func newAuditRow(r audit.Report) auditRow {
-	row := auditRow{
-		URL: r.URL, Agent: r.Agent, Allowed: r.Decision.Allowed, Line: r.Decision.Line, Status: r.Status, FinalURL: r.FinalURL,
-		Findings: append([]audit.Finding{}, r.Findings...),
-	}
-	if r.Decision.Reason != 0 {
-		row.crawlable = &r.Decision.Allowed
-	}
-	if r.Seen || row.crawlable != nil && !row.Allowed {
-		row.Indexable, row.Followable = &r.Indexable, &r.Followable
-	}
-	if r.Seen {
-		row.Directives = &r.Directives
-	}
-	if r.Err != nil {
-		row.Error = strings.TrimPrefix(r.Err.Error(), "fetch: ")
-	}
-	return row
+func (a *app) auditFlags(flags *flag.FlagSet) *auditOptions {
+	o := &auditOptions{agents: agentsFlag(flags, "Googlebot"), out: formatFlags(flags, true), list: listFlags(flags)}
+	flags.Func("file", "answer by this draft `ROBOTS` file, not by the site's live one", func(s string) error {
+		o.draft = &s
+		return nil
+	})
+	// The value is checked later, because package flag would quote it in its error.
+	flags.Func("header", "send the header `'Name: value'` to the sites that you name, and to no other; may be repeated", func(s string) error {
+		o.headers = append(o.headers, s)
+		return nil
+	})
+	flags.IntVar(&o.concurrency, "concurrency", 16, "audit at most `N` URLs at once, and at most two of one site")
+	flags.StringVar(&a.net.userAgent, "user-agent", a.net.userAgent, "send `TEXT` as the User-Agent header, and obey robots.txt under the name in it")
+	flags.BoolVar(&a.net.ownSite, "own-site", false, "the site is yours: fetch its pages even if robots.txt forbids this tool to")
+	a.net.allowPrivateFlag(flags)
+	return o
 }
 
 func (a *app) audit(ctx context.Context, args []string) error {
 	flags := flag.NewFlagSet("audit", flag.ContinueOnError)
-	agents, out := agentsFlag(flags, "Googlebot"), formatFlags(flags, true)
-	var cfg audit.Config
-	flags.BoolVar(&cfg.OwnSite, "own-site", false, "the site is yours: fetch its pages even if robots.txt forbids this tool to")
-	flags.IntVar(&cfg.Concurrency, "concurrency", 16, "audit at most `N` URLs at once, and at most two of one site")
+	opts := a.auditFlags(flags)
 	args, err := a.parse(flags, args, auditHelp)
 	if err != nil {
 		return err
 	}
-	if err := out.check(); err != nil {
-		return err
-	}
-	urls, err := a.readURLs(args, false)
+	cfg, err := a.auditConfig(ctx, opts, args)
 	if err != nil {
 		return err
 	}
-	cfg.Agents, cfg.Progress = *agents, a.progressOf(len(urls))
-	reports, err := audit.Run(ctx, cfg, urls...)
+	targets, listFindings, err := a.auditTargets(ctx, opts.list, args)
 	if err != nil {
 		return err
 	}
 
-	if out.csv {
-		a.writeCSV("url", "agent", "allowed", "indexable", "followable", "line", "status", "final_url", "findings", "error")
+	w := auditWriter{a, opts.out}
+	cfg.Headers = a.net.headersFor(targets)
+	cfg.Progress = a.progressOf(len(targets))
+	cfg.Site = func(r audit.SiteReport) { w.write(newSiteRow(r.Robots.URL, &r.Robots, r.Findings)) }
+	reports, err := audit.RunTargets(ctx, cfg, targets)
+	if err != nil {
+		return err
 	}
+	w.start()
 	for r := range reports {
-		if r.Err != nil {
-			a.raiseStatus(failed)
-		} else if slices.ContainsFunc(r.Findings, func(f audit.Finding) bool { return f.Severity > lint.Hint }) {
-			a.raiseStatus(found)
+		unfinished := ctx.Err() != nil && errors.Is(r.Err, ctx.Err())
+		if !unfinished {
+			w.write(newPageRow(r))
 		}
-		a.clearProgress()
-		switch row := newAuditRow(r); {
-		case out.json:
-			writeJSON(a, row)
-		case out.csv:
-			a.writeAuditCSV(row)
-		default:
-			a.writeAuditText(row)
-		}
-		a.stdout.Flush()
+	}
+	if len(listFindings) > 0 {
+		w.write(newSiteRow(credentials.Redact(cmp.Or(opts.list.source, "-")), nil, listFindings))
 	}
 	return nil
 }
 
-// answer returns one of three words for true, false and unknown.
-func answer(b *bool, yes, no, unknown string) string {
-	switch {
-	case b == nil:
-		return unknown
-	case *b:
-		return yes
+// auditConfig checks the flags, and reads the draft that they name.
+func (a *app) auditConfig(ctx context.Context, opts *auditOptions, args []string) (audit.Config, error) {
+	cfg := audit.Config{
+		Agents: *opts.agents, Concurrency: opts.concurrency,
+		Self: a.net.userAgent, OwnSite: a.net.ownSite, AllowPrivate: a.net.allowPrivate, Transport: a.net.base,
 	}
-	return no
+	if err := opts.out.check(); err != nil {
+		return cfg, err
+	}
+	if opts.concurrency < 0 {
+		return cfg, errors.New("-concurrency cannot be negative")
+	}
+	if err := new(agentList).Set(a.net.userAgent); err != nil || !httpguts.ValidHeaderFieldValue(a.net.userAgent) {
+		return cfg, errors.New(`-user-agent must be one line that starts with a name, such as "ExampleBot/1.0"`)
+	}
+	header, err := parseHeaders(opts.headers)
+	if err != nil {
+		return cfg, err
+	}
+	a.net.header = header
+	for _, url := range args {
+		a.net.credentials.Add(url)
+		a.net.credentials.AddHeader(url, header)
+	}
+	if opts.draft == nil {
+		return cfg, nil
+	}
+	if *opts.draft == "-" && opts.list.readsStdin(args) {
+		return cfg, errors.New("with -file -, give the URLs as arguments or with -urls")
+	}
+	draft, err := a.readSource(ctx, *opts.draft)
+	cfg.Draft = append([]byte{}, draft...) // an empty draft is still a draft
+	return cfg, err
 }
 
-func (a *app) writeAuditCSV(r auditRow) {
-	var findings []string
-	for _, f := range r.Findings {
-		findings = append(findings, string(f.Code)+": "+f.Message)
+// parseHeaders reads the values of -header. Its error quotes none of them, since
+// they are often secret.
+func parseHeaders(lines []string) (http.Header, error) {
+	header := make(http.Header)
+	for i, line := range lines {
+		name, value, _ := strings.Cut(line, ":")
+		value = strings.TrimSpace(value)
+		if value == "" || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, fmt.Errorf("-header number %d is not one line of the form 'Name: value', in quotes", i+1)
+		}
+		header.Add(name, value)
 	}
-	word := func(b *bool) string { return answer(b, "true", "false", "") }
-	a.writeCSV(r.URL, r.Agent, word(&r.Allowed), word(r.Indexable), word(r.Followable),
-		strconv.Itoa(r.Line), strconv.Itoa(r.Status), r.FinalURL, strings.Join(findings, " | "), r.Error)
+	return header, nil
 }
 
-func (a *app) writeAuditText(r auditRow) {
-	word := func(b *bool) string {
-		return answer(b, a.paint(green, "yes"), a.paint(red, "no"), a.paint(yellow, "unknown"))
+// headersFor returns the headers for each site that the user named. A site that
+// only a downloaded list names gets none.
+func (n *network) headersFor(targets []audit.Target) map[string]http.Header {
+	headers := make(map[string]http.Header)
+	for _, t := range targets {
+		named := cmp.Or(t.ListURL, t.URL)
+		site, err := origin.Of(named)
+		if err != nil || headers[site] != nil {
+			continue
+		}
+		n.credentials.AddHeader(named, n.header)
+		if header := n.credentials.Header(named); header != nil {
+			headers[site] = header
+		}
 	}
-	fmt.Fprintf(a.stdout, "%s for %s\n  crawl: %s, index: %s, follow: %s\n",
-		printable.String(r.URL), printable.String(r.Agent), word(r.crawlable), word(r.Indexable), word(r.Followable))
-	for _, f := range r.Findings {
-		fmt.Fprintf(a.stdout, "  %s: %s [%s]\n", a.paint(severityColours[f.Severity], f.Severity.String()), f.Message, f.Code)
+	return headers
+}
+
+// auditTargets returns the URLs to audit, and what is wrong with the sitemaps that list them.
+func (a *app) auditTargets(ctx context.Context, opts *listOptions, args []string) ([]audit.Target, []audit.Finding, error) {
+	var findings []audit.Finding
+	opts.onSitemapProblem = func(err error) {
+		finding, incomplete := sitemapFinding(err)
+		findings = append(findings, finding)
+		if incomplete {
+			a.raiseStatus(failed)
+		}
 	}
-	if r.Error != "" {
-		fmt.Fprintf(a.stdout, "  %s: %s\n", a.paint(red, "failed"), printable.Short(r.Error, 500))
+	list, err := a.loadURLs(ctx, opts, args, wholeURLs)
+	if errors.Is(err, urllist.ErrHTML) && isURL(opts.source) {
+		message := fmt.Sprintf(`"%s" is an HTML page, not a sitemap or a list, so no URLs were read from it`, printable.Short(credentials.Redact(opts.source), 200))
+		findings = append(findings, audit.Finding{Code: audit.BadSitemap, Severity: lint.Warning, Message: message})
+		list, err = urlList{}, nil
+		if len(args) > 0 {
+			list, err = a.loadURLs(ctx, new(listOptions), args, wholeURLs)
+		}
 	}
+	if err != nil {
+		return nil, nil, err
+	}
+
+	targets := make([]audit.Target, len(list.URLs))
+	for i, url := range list.URLs {
+		targets[i].URL = url
+		isArgument := i < len(args) && slices.Contains(args[i:], url) // the arguments come first
+		if !isArgument {
+			targets[i].InSitemap = list.FromSitemap
+			targets[i].ListURL = a.net.listURL
+			targets[i].ListIsPrivate = a.net.publicListURL == ""
+		}
+	}
+	return targets, findings, nil
+}
+
+// sitemapFinding turns an error of sitemap.Walk into a finding. It also reports
+// whether the site may have listed URLs that were not read.
+func sitemapFinding(err error) (finding audit.Finding, incomplete bool) {
+	finding = audit.Finding{Code: audit.BadSitemap, Severity: lint.Warning, Message: printable.String(credentials.RedactText(err.Error()))}
+	if warning, ok := errors.AsType[*sitemap.Warning](err); ok {
+		if warning.Kind == sitemap.NoURLs || warning.Kind == sitemap.OtherHost {
+			finding.Severity = lint.Hint
+		}
+		return finding, warning.Kind == sitemap.InvalidURL || warning.Kind == sitemap.MalformedXML
+	}
+	failure, _ := errors.AsType[*sitemap.Error](err)
+	missing := failure != nil && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone)
+	return finding, !missing && !errors.Is(err, sitemap.ErrNotSitemap)
 }

@@ -1,34 +1,52 @@
 package main
 
+// This file makes the command's HTTP clients. All of them send a user's
+// credentials only to the origin that they were given for, and none of them lets
+// a public site lead the command to a private address.
+
 import (
-	"errors"
+	"context"
+	"flag"
 	"net/http"
-	"net/url"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/dialect"
-	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/privatenet"
 	"github.com/robots/robots/internal/toolname"
 )
 
-// A network is the state that all requests of one run share.
+// A network holds the settings that all requests of one run share.
 type network struct {
-	userAgent   string
-	credentials credentials.Set
+	base         http.RoundTripper
+	userAgent    string
+	credentials  credentials.Set
+	allowPrivate bool
 
-	// ownSite lets a list's sitemaps be read even if robots.txt forbids it.
-	ownSite bool
+	ownSite bool        // read a list's sitemaps even if robots.txt forbids it
+	header  http.Header // from -header; for the origins that the user named
+
+	// These say where a downloaded list of URLs came from; see listTransport.
+	listURL       string // the first URL that was requested for it
+	publicListURL string // one that was answered from a public address
 }
 
-// transport returns the transport that every request of the command ends in.
-func (n *network) transport() http.RoundTripper {
-	return n.credentials.Transport(http.DefaultTransport)
+func newNetwork() *network {
+	return &network{base: fetch.NewTransport(), userAgent: toolname.UserAgent}
+}
+
+// allowPrivateFlag defines -allow-private.
+func (n *network) allowPrivateFlag(flags *flag.FlagSet) {
+	flags.BoolVar(&n.allowPrivate, "allow-private", false, "let a public site lead to private addresses, as on an intranet")
 }
 
 func (n *network) fetchConfig() fetch.Config {
-	return fetch.Config{Agent: toolname.Agent, UserAgent: n.userAgent, Transport: n.transport()}
+	return fetch.Config{
+		Agent:        n.userAgent,
+		Transport:    n.credentials.Transport(n.base),
+		AllowPrivate: n.allowPrivate,
+	}
 }
 
 // dialectClients has a client for each robots.Dialect.
@@ -38,8 +56,8 @@ type dialectClients [dialect.Count]*fetch.Client
 // with the credentials in those URLs. The clients share one download of each file.
 func (a *app) robotsClients(urls []string) (*dialectClients, error) {
 	const storeSize = 64 << 20
-	for _, u := range urls {
-		a.net.credentials.Add(u)
+	for _, url := range urls {
+		a.net.credentials.Add(url)
 	}
 	cfg := a.net.fetchConfig()
 	cfg.Store = fetch.NewMemoryStore(storeSize)
@@ -55,55 +73,49 @@ func (a *app) robotsClients(urls []string) (*dialectClients, error) {
 	return &clients, nil
 }
 
-// listClient returns a client that downloads a list of URLs and the sitemaps that
-// it names. It also returns listURL without its credentials, which the client adds.
-func (a *app) listClient(listURL string) (client *http.Client, plainURL string, err error) {
-	a.net.credentials.Add(listURL)
-	cfg := a.net.fetchConfig()
-	polite, err := fetch.New(cfg)
+// listContext returns the context for requests to a URL that a list named. If the
+// list came from a public site, such a request cannot reach a private address.
+func (n *network) listContext(ctx context.Context) context.Context {
+	if n.publicListURL == "" {
+		return ctx
+	}
+	return fetch.WithReferrer(ctx, n.publicListURL)
+}
+
+// A guardedTransport applies the private-address guard of package fetch to
+// requests that do not go through a fetch.Client.
+type guardedTransport struct {
+	guard *privatenet.Guard // nil allows everything
+	next  http.RoundTripper
+}
+
+func (n *network) guarded(next http.RoundTripper) guardedTransport {
+	const guardSize = 1 << 20
+	if n.allowPrivate {
+		return guardedTransport{next: next}
+	}
+	return guardedTransport{privatenet.New(guardSize), next}
+}
+
+func (t guardedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	referrer := ""
+	if req.Response != nil {
+		referrer = req.Response.Request.URL.String()
+	}
+	// The context must outlive this call, since the caller reads the body. It ends
+	// with the run.
+	ctx, abort := context.WithCancelCause(req.Context())
+	watched, err := t.guard.Watch(ctx, req.URL.String(), referrer, abort)
 	if err != nil {
-		return nil, "", err
-	}
-	plainURL = credentials.Redact(listURL)
-	return &http.Client{Transport: &listTransport{plainURL, a.net, polite, cfg.Transport}}, plainURL, nil
-}
-
-// A listTransport obeys robots.txt, except for the URL that the user typed.
-// Downloading that one is not crawling, and a staging site usually forbids everything.
-type listTransport struct {
-	typedURL string
-	net      *network
-	polite   *fetch.Client
-	direct   http.RoundTripper
-}
-
-func (t *listTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	target := req.URL.String()
-	exempt := t.net.ownSite || t.startedAsTyped(req)
-	if !exempt || !sameOrigin(target, t.typedURL) {
-		return t.polite.RoundTrip(req)
-	}
-	// The site's delay holds for these requests too, if its robots.txt can be read.
-	err := t.polite.Wait(req.Context(), target)
-	if err != nil && !errors.Is(err, fetch.ErrUnreachable) {
 		return nil, err
 	}
-	req = req.Clone(req.Context())
-	req.Header.Set("User-Agent", t.net.userAgent)
-	return t.direct.RoundTrip(req)
-}
-
-// startedAsTyped reports whether req is for the typed URL or a redirect from it.
-func (t *listTransport) startedAsTyped(req *http.Request) bool {
-	for req.Response != nil && req.Response.Request != nil {
-		req = req.Response.Request
+	resp, err := t.next.RoundTrip(req.WithContext(watched))
+	if err != nil && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	}
-	typed, err := url.Parse(t.typedURL)
-	return err == nil && req.URL.RequestURI() == typed.RequestURI() && sameOrigin(req.URL.String(), t.typedURL)
+	return resp, err
 }
 
-func sameOrigin(a, b string) bool {
-	first, err := origin.Of(a)
-	second, _ := origin.Of(b)
-	return err == nil && first == second
-}
+// isPublic reports whether the host of url may be on the Internet. It is false only
+// if the host is known to be private.
+func (t guardedTransport) isPublic(url string) bool { return t.guard.Restricts("", url) }

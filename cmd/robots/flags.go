@@ -5,10 +5,12 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/credentials"
 )
 
 // parse parses the flags in args and returns the other arguments. Flags may come
@@ -26,7 +28,7 @@ func (a *app) parse(flags *flag.FlagSet, args []string, help string) ([]string, 
 			return nil, err
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%w; try robots %s -h", err, flags.Name())
+			return nil, fmt.Errorf("%s; try robots %s -h", redactArguments(err.Error(), args), flags.Name())
 		}
 		parsed := len(args) - flags.NArg()
 		if flags.NArg() == 0 || parsed > 0 && args[parsed-1] == "--" {
@@ -42,6 +44,14 @@ func (a *app) parse(flags *flag.FlagSet, args []string, help string) ([]string, 
 		}
 	}
 	return rest, nil
+}
+
+// redactArguments removes the passwords of the arguments that a message quotes.
+func redactArguments(message string, args []string) string {
+	for _, arg := range args {
+		message = strings.ReplaceAll(message, strconv.Quote(arg), strconv.Quote(credentials.Redact(arg)))
+	}
+	return message
 }
 
 // adviseOnAgents notes each name that looks like a slip for a known crawler's, and

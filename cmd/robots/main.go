@@ -17,7 +17,6 @@ import (
 
 	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/printable"
-	"github.com/robots/robots/internal/toolname"
 )
 
 // A status is an exit status. A run exits with the highest one that it raised.
@@ -47,7 +46,7 @@ type app struct {
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
-	a := &app{stdin: stdin, stderr: stderr, net: &network{userAgent: toolname.UserAgent}, cancel: func() {}}
+	a := &app{stdin: stdin, stderr: stderr, net: newNetwork(), cancel: func() {}}
 	a.stdout = bufio.NewWriter(watchedWriter{stdout, func() { a.cancel() }})
 	return a
 }

@@ -27,6 +27,7 @@ type result struct {
 func capture(stdin string, f func(*app)) result {
 	var stdout, stderr strings.Builder
 	a := newApp(strings.NewReader(stdin), &stdout, &stderr)
+	a.net.base = loopbackOnly
 	f(a)
 	a.stdout.Flush()
 	return result{stdout.String(), stderr.String(), a.status}
@@ -70,6 +71,13 @@ func sites(t *testing.T) (expand, abbreviate *strings.Replacer) {
 func checkGolden(t *testing.T, name string, commands ...string) {
 	t.Helper()
 	expand, abbreviate := sites(t)
+	compareGolden(t, name, expand, abbreviate, commands...)
+}
+
+// compareGolden is checkGolden for other sites. It applies expand to the commands
+// and abbreviate to their output.
+func compareGolden(t *testing.T, name string, expand, abbreviate *strings.Replacer, commands ...string) {
+	t.Helper()
 	var got strings.Builder
 	for _, args := range commands {
 		r := run(t, "", expand.Replace(args))
@@ -102,4 +110,13 @@ func TestTerminal(t *testing.T) {
 	assert.False(t, wantsColour(false, getenv))
 	env["NO_COLOR"] = "1"
 	assert.False(t, wantsColour(true, getenv))
+}
+
+func TestVersion(t *testing.T) {
+	for _, args := range []string{"version", "--version"} {
+		got := run(t, "", args)
+		assert.Regexp(t, `^robots \S+ go\S+ \w+/\w+\n$`, got.stdout)
+		assert.Equal(t, clean, got.status)
+	}
+	assert.Contains(t, run(t, "", "version -json").stdout, `{"version":"`)
 }

@@ -10,15 +10,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/sniff"
+	httpstatus "github.com/robots/robots/internal/status"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -70,41 +71,80 @@ func (a *app) loadSource(ctx context.Context, source string) (sourceFile, error)
 }
 
 func (a *app) download(ctx context.Context, source string) (sourceFile, error) {
-	const timeout = 30 * time.Second
 	name := sourceName(source)
 	if _, err := origin.Of(source); err != nil {
 		return sourceFile{}, fmt.Errorf("%s is not a valid URL: %w", name, err)
 	}
 	a.net.credentials.Add(source)
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, name, nil)
+	if isSiteRobots(name) {
+		return a.downloadSiteRobots(ctx, name)
+	}
+	body, err := a.downloadFile(ctx, name)
+	return sourceFile{body: body}, err
+}
+
+// downloadSiteRobots downloads a site's robots.txt as a crawler does.
+func (a *app) downloadSiteRobots(ctx context.Context, fileURL string) (sourceFile, error) {
+	client, err := fetch.New(a.net.fetchConfig())
 	if err != nil {
 		return sourceFile{}, err
 	}
+	r, err := client.Robots(ctx, fileURL)
+	switch {
+	case err != nil:
+		return sourceFile{}, err
+	case r.TooManyRedirects:
+		return sourceFile{}, fmt.Errorf("%s has too many redirects, or a redirect loop; crawlers take that for an empty file", fileURL)
+	case r.Status == http.StatusNotFound || r.Status == http.StatusGone:
+		a.note(fmt.Sprintf("%s answers %d, which crawlers take for an empty file", fileURL, r.Status))
+		return sourceFile{missing: true}, nil
+	case r.Status >= 400:
+		return sourceFile{}, fmt.Errorf("%w; a crawler that gets the same answer may fetch everything", statusError(fileURL, r.Status))
+	}
+	return sourceFile{body: r.Source()}, nil
+}
+
+// downloadFile downloads a file that the user named. That is not crawling, so the
+// site's robots.txt is not consulted.
+func (a *app) downloadFile(ctx context.Context, fileURL string) ([]byte, error) {
+	const timeout = 30 * time.Second
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, fileURL, nil)
+	if err != nil {
+		return nil, err
+	}
 	req.Header.Set("User-Agent", a.net.userAgent)
-	client := &http.Client{Transport: a.net.transport(), Timeout: timeout}
+	client := &http.Client{Transport: a.net.guarded(a.net.fetchConfig().Transport), Timeout: timeout}
 	resp, err := client.Do(req)
-	if e, ok := errors.AsType[*url.Error](err); ok {
-		return sourceFile{}, fmt.Errorf("%s is unreachable: %w", name, e.Err)
+	if err != nil {
+		return nil, fmt.Errorf("%s is unreachable: %w", fileURL, errors.Unwrap(err))
 	}
 	defer resp.Body.Close()
 
-	status := strings.TrimSpace(fmt.Sprint(resp.StatusCode, " ", http.StatusText(resp.StatusCode)))
-	switch code := resp.StatusCode; {
-	case sniff.IsChallenge(resp.Header, ""):
-		return sourceFile{}, fmt.Errorf("%s could not be read: a firewall answered with a challenge page (status %s)", name, status)
-	case (code == http.StatusNotFound || code == http.StatusGone) && isSiteRobots(name):
-		a.note(fmt.Sprintf("%s answers %d, which crawlers take for an empty file", name, code))
-		return sourceFile{missing: true}, nil
-	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		return sourceFile{}, fmt.Errorf("%s answers %s, so the file could not be read; if the site needs a password, put it in the URL", name, status)
-	case code != http.StatusOK && code != http.StatusNonAuthoritativeInfo && code != http.StatusNoContent:
-		return sourceFile{}, fmt.Errorf("%s is unreachable: status %s", name, status)
+	// The transport removes Content-Encoding when it undoes the gzip that it asked for.
+	encoding := resp.Header.Get("Content-Encoding")
+	switch {
+	case sniff.Response{Header: resp.Header}.IsChallenge():
+		return nil, fmt.Errorf("%s could not be read: a firewall answered with a challenge page", fileURL)
+	case httpstatus.Of(resp.StatusCode) != httpstatus.File:
+		return nil, statusError(fileURL, resp.StatusCode)
+	case encoding != "" && encoding != "identity":
+		return nil, fmt.Errorf("%s could not be read: it has the Content-Encoding %.40q, which was not asked for", fileURL, encoding)
 	}
 	body, err := io.ReadAll(io.LimitReader(resp.Body, robots.DefaultMaxSize+1))
 	if err != nil {
-		return sourceFile{}, fmt.Errorf("%s could not be read to its end: %w", name, err)
+		return nil, fmt.Errorf("%s could not be read to its end: %w", fileURL, err)
 	}
-	return sourceFile{body: body}, nil
+	return body, nil
+}
+
+// statusError describes a response that is not the file.
+func statusError(fileURL string, code int) error {
+	advice := ""
+	if code == http.StatusUnauthorized {
+		advice = " (put the user name and password in the URL)"
+	}
+	answer := strings.TrimSpace(fmt.Sprint(code, " ", http.StatusText(code)))
+	return fmt.Errorf("%s could not be read: it answers %s%s", fileURL, answer, advice)
 }
 
 func isURL(source string) bool {

@@ -12,12 +12,12 @@ import (
 var challengeHeaders = []string{"Cf-Mitigated", "X-Amzn-Waf-Action", "X-Vercel-Mitigated", "Sg-Captcha"}
 
 // challengeTitles are the whole titles of firewalls' pages, in lower case and
-// without final punctuation.
+// without final punctuation. They count with any status.
 var challengeTitles = []string{
+	"access to this page has been denied",
 	"attention required! | cloudflare",
 	"bot verification",
 	"checking your browser",
-	"checking your browser before accessing",
 	"client challenge",
 	"ddos-guard",
 	"human verification",
@@ -30,17 +30,38 @@ var challengeTitles = []string{
 	"robot challenge screen",
 	"sucuri website firewall - access denied",
 	"vercel security checkpoint",
+	"verify you are human",
 }
 
-// IsChallenge reports whether a response is a firewall's test for robots, or its
-// refusal of one, and not the site's own content. The title is that of the HTML
-// page, or "" if it is not known.
-func IsChallenge(header http.Header, title string) bool {
-	for _, name := range challengeHeaders {
-		if header.Get(name) != "" {
-			return true
-		}
+// challengeWords are also found on ordinary pages. They count only in the title or
+// a script's URL of a response that refuses the request.
+var challengeWords = []string{"captcha", "challenge", "firewall", "incapsula", "security check", "your browser"}
+
+// A Response is the part of a response that can show it to be a challenge.
+type Response struct {
+	Status  int
+	Header  http.Header
+	Title   string   // of the HTML page, if that was read
+	Scripts []string // the URLs of its scripts
+}
+
+// IsChallenge reports whether r is a firewall's test for robots, or its refusal of
+// one, and not the site's own content.
+func (r Response) IsChallenge() bool {
+	if slices.ContainsFunc(challengeHeaders, func(name string) bool { return r.Header.Get(name) != "" }) {
+		return true
 	}
-	title = strings.TrimRight(strings.TrimSpace(title), ".…!")
-	return slices.Contains(challengeTitles, ascii.ToLower(title))
+	title := ascii.ToLower(strings.TrimRight(r.Title, " .…!"))
+	if slices.Contains(challengeTitles, title) || strings.HasPrefix(title, "checking your browser before") {
+		return true
+	}
+	switch r.Status {
+	case http.StatusAccepted, http.StatusForbidden, http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		return hasChallengeWord(title) || slices.ContainsFunc(r.Scripts, hasChallengeWord)
+	}
+	return false
+}
+
+func hasChallengeWord(s string) bool {
+	return slices.ContainsFunc(challengeWords, func(word string) bool { return ascii.ContainsFold(s, word) })
 }

@@ -1,0 +1,144 @@
+package audit
+
+// This file makes the findings that concern a whole site: how it serves its
+// robots.txt, and whether the sitemaps named there can be read.
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/internal/urlpool"
+	"github.com/robots/robots/lint"
+	"github.com/robots/robots/sitemap"
+)
+
+const (
+	maxSitemaps = 20 // checked for one site
+
+	// RFC 9309 requires a crawler to follow this many redirects to a robots.txt,
+	// and to read this much of it. Google does no more.
+	promisedRedirects = 5
+	promisedSize      = 500 << 10
+)
+
+// auditSites passes the report of each site that has findings to Config.Site.
+func (a *auditor) auditSites(ctx context.Context, sites []link) {
+	urls := make([]string, len(sites))
+	for i, site := range sites {
+		urls[i] = site.url
+	}
+	pool := urlpool.Pool{Workers: a.Concurrency, PerOrigin: 1}
+	check := func(ctx context.Context, i int) SiteReport { return a.checkSite(ctx, sites[i]) }
+	for _, report := range urlpool.Map(ctx, pool, urls, check) {
+		if len(report.Findings) > 0 {
+			a.Site(report)
+		}
+	}
+}
+
+// checkSite checks the site of a link. It checks the sitemaps only of a site that
+// is audited, and not of one that a page merely redirects to.
+func (a *auditor) checkSite(ctx context.Context, l link) SiteReport {
+	rules := a.rulesFor(ctx, l, a.Agents[0])
+	var f findings
+	f.addRobotsState(rules, a.Agents)
+
+	var file fetch.Robots
+	switch rules.State {
+	case RobotsDraft:
+		file = fetch.Robots{File: a.drafts[robots.RFC9309], URL: rules.URL}
+		f.addRobotsSize("the draft robots.txt", len(a.Draft))
+	case RobotsFound:
+		file, _ = a.self.Robots(l.context(ctx), l.url) // rulesFor has just read it without an error
+		f.addRobotsSize("robots.txt", len(file.Source()))
+		if n := a.downloads.record(l.url).redirects; n > promisedRedirects {
+			f.add(lint.Warning, BadRobots, "robots.txt is reached after %d redirects; Googlebot and others may give up after %d, take the file for missing, and fetch everything", n, promisedRedirects)
+		}
+	}
+	if a.auditedSites[siteKey(l.url)] {
+		f = append(f, a.checkSitemaps(ctx, l.to(rules.URL), file.Sitemaps())...)
+	}
+	return SiteReport{Site: originOf(l.url), Robots: rules.RobotsTxt, Findings: f}
+}
+
+// addRobotsState says what a faulty answer for robots.txt means for the crawlers.
+func (f *findings) addRobotsState(rules siteRules, agents []string) {
+	switch rules.State {
+	case RobotsRefused:
+		f.add(lint.Warning, BadRobots, "robots.txt answers %s; a crawler that gets this answer takes the file for missing and may fetch everything, "+
+			"but if only this tool is refused, the crawler obeys rules that the audit has not seen", statusText(rules.Status))
+	case RobotsHTML:
+		f.add(lint.Warning, BadRobots, "robots.txt answers with an HTML page; a crawler that gets this page finds no rules in it and may fetch everything")
+	case RobotsTooManyRedirects:
+		f.add(lint.Warning, BadRobots, "robots.txt has too many redirects, or a redirect loop; crawlers give up, take the file for missing, and may fetch everything")
+	case RobotsChallenge:
+		f.add(lint.Warning, BadRobots, "a firewall answered the request for robots.txt with a challenge page (status %d); "+
+			"the audit cannot tell what the real crawler gets, so make sure that the firewall lets it through", rules.Status)
+	case RobotsUnreachable:
+		f.addUnreachable(rules, agents)
+	}
+}
+
+func (f *findings) addUnreachable(rules siteRules, agents []string) {
+	if errors.Is(rules.err, fetch.ErrPrivateAddress) {
+		f.add(lint.Warning, NotFetched, "robots.txt was not requested: %s", describe(rules.err))
+		return
+	}
+	problem := "robots.txt answers " + statusText(rules.Status)
+	if rules.Status == 0 {
+		problem = describe(rules.err)
+	}
+	effect := "a crawler that has no earlier copy fetches nothing from the site until the file answers again"
+	if slices.ContainsFunc(agents, func(agent string) bool { return robots.DialectFor(agent) == robots.Google }) {
+		effect = "Googlebot stops crawling the whole site for 12 hours and then uses its last good copy; other crawlers may stop until the file answers again"
+	}
+	f.add(lint.Error, BadRobots, "%s; %s", problem, effect)
+}
+
+func (f *findings) addRobotsSize(name string, size int) {
+	if size > promisedSize {
+		f.add(lint.Warning, BadRobots, "%s is larger than 500 KiB; Googlebot ignores the rest of it, and other crawlers may ignore the rest or the whole file", name)
+	}
+}
+
+// checkSitemaps requests the sitemaps that a robots.txt names, and reads the start of each.
+func (a *auditor) checkSitemaps(ctx context.Context, robotsTxt link, urls []string) findings {
+	var f findings
+	for _, url := range urls[:min(len(urls), maxSitemaps)] {
+		v := a.visit(ctx, robotsTxt.to(url), "", readSitemapStart)
+		name := quote(url)
+		switch {
+		case notRequested(v.err):
+			f.add(lint.Hint, NotFetched, "the sitemap %s was not checked: %s", name, describe(v.err))
+		case errors.Is(v.err, sitemap.ErrHTML):
+			f.add(lint.Warning, BadSitemap, "the sitemap %s is an HTML page, so crawlers find no URLs in it", name)
+		case v.err != nil:
+			f.add(lint.Warning, BadSitemap, "the sitemap %s could not be read: %s", name, describe(v.err))
+		case !v.ended():
+			f.add(lint.Warning, BadSitemap, "the sitemap %s never reaches a file: %s", name, v.chain())
+		case v.challenged():
+			f.add(lint.Warning, Challenge, "the sitemap %s was not checked: a firewall answered with a challenge page", name)
+		case !v.served():
+			f.add(lint.Warning, BadSitemap, "the sitemap %s answers %s", name, statusText(v.last().status))
+		case len(v.redirects) > 0:
+			f.add(lint.Hint, BadSitemap, "the sitemap redirects: %s", v.chain())
+		}
+	}
+	if skipped := len(urls) - maxSitemaps; skipped > 0 {
+		f.add(lint.Hint, NotFetched, "further sitemaps that were not checked: %d", skipped)
+	}
+	return f
+}
+
+// readSitemapStart is the bodyReader for a sitemap. It fails if the file is not one.
+func readSitemapStart(h *hop, resp *http.Response) error {
+	if !hasContent(h.status) || h.isChallenge() {
+		return nil
+	}
+	_, err := sitemap.NewReader(resp.Body, h.url)
+	return err
+}

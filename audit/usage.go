@@ -1,0 +1,70 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/usage"
+)
+
+// usageOf returns what the site says that the visit's last page may be used for.
+// It returns nil if the site did not answer well enough to tell.
+func (a *auditor) usageOf(ctx context.Context, v *visit, agent string) *usage.Result {
+	last := v.last()
+	overloaded := last.status == http.StatusTooManyRequests || last.status >= 500
+	answered := v.ended() && !v.challenged() && !overloaded
+	if !answered && !errors.Is(v.err, fetch.ErrDisallowed) {
+		return nil
+	}
+	rules := a.rulesFor(ctx, last.link, agent)
+	if rules.err != nil {
+		return nil
+	}
+	in := usage.Input{
+		Agent: agent, URL: last.url, Robots: rules.file, RobotsTruncated: rules.oversized,
+		Header: last.header, Page: last.page, TDMRep: a.tdmRepOf(ctx, last.link),
+		// A page that was not served may have statements that the audit has not seen.
+		PageTruncated: !v.served(),
+	}
+	if rules.State == RobotsRefused {
+		in.Robots = nil // the file that the audit may not read could forbid a use
+	}
+	result := usage.Check(in)
+	// Package usage knows that a source is missing, but not why.
+	for i, problem := range result.Problems {
+		switch {
+		case problem.Place == usage.InRobotsTxt && in.Robots == nil:
+			result.Problems[i].Cause = "it answers " + statusText(rules.Status)
+		case problem.Place == usage.InPage && !answered:
+			result.Problems[i].Cause = "robots.txt blocks this tool"
+		case problem.Place == usage.InPage && in.PageTruncated:
+			result.Problems[i].Cause = "it answers " + statusText(last.status)
+		}
+	}
+	return &result
+}
+
+// tdmRepOf downloads the TDMRep file of a page's site, once.
+func (a *auditor) tdmRepOf(ctx context.Context, page link) *usage.TDMRep {
+	site := originOf(page.url)
+	return a.tdmReps.get(site, func() *usage.TDMRep {
+		var file *usage.TDMRep
+		v := a.visit(ctx, page.to(site+usage.TDMRepPath), "", func(_ *hop, resp *http.Response) error {
+			file = usage.ReadTDMRep(resp.StatusCode, resp.Body)
+			return nil
+		})
+		switch {
+		case errors.Is(v.err, fetch.ErrDisallowed):
+			return usage.UnreachableTDMRep(errors.New("robots.txt blocks this tool"))
+		case v.err != nil:
+			return usage.UnreachableTDMRep(v.err)
+		case !v.ended():
+			return usage.UnreachableTDMRep(errors.New("too many redirects"))
+		case v.challenged():
+			return usage.UnreachableTDMRep(errors.New("a firewall answered with a challenge page"))
+		}
+		return file
+	})
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// A writerFunc is an io.Writer that calls a function.
+type writerFunc func(p []byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func TestInterruptKeepsFinishedRows(t *testing.T) {
+	stalled := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	defer stalled.Close()
+	defer stalled.CloseClientConnections()
+	quick := newTestSite(t, map[string]answerWith{"/": {body: plainPage}})
+
+	for _, command := range []string{"audit", "audit -json", "audit -csv", "check", "check -json"} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		var stdout, stderr strings.Builder
+		// The first progress report shows that the quick URL is finished.
+		a := newApp(strings.NewReader(""), &stdout, writerFunc(func(p []byte) (int, error) {
+			interrupt()
+			return stderr.Write(p)
+		}))
+		a.progress = true
+		exit := a.run(ctx, append(strings.Fields(command), stalled.URL+"/", quick.URL+"/"))
+		assert.Equal(t, failed, exit, command)
+		assert.Contains(t, stdout.String(), quick.URL+"/", command)
+		assert.NotContains(t, stdout.String(), stalled.URL, command)
+		assert.Equal(t, 1, strings.Count(stderr.String(), "interrupted"), command)
+	}
+}
+
+func TestStopAtFirstFailedWrite(t *testing.T) {
+	site := newTestSite(t, nil)
+	var list strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&list, "%s/%d\n", site.URL, i)
+	}
+	for _, command := range []string{"audit", "audit -json", "check -json", "check -csv -file testdata/robots.txt"} {
+		var stderr strings.Builder
+		writes := 0
+		a := newApp(strings.NewReader(list.String()), writerFunc(func([]byte) (int, error) {
+			writes++
+			return 0, errors.New("no space left on device")
+		}), &stderr)
+		assert.Equal(t, failed, a.run(t.Context(), strings.Fields(command)), command)
+		assert.Equal(t, 1, writes, command)
+		assert.Equal(t, 1, strings.Count(stderr.String(), "no space left"), command)
+	}
+	// One of the two workers can get ahead while the other has the first URL.
+	assert.NotContains(t, site.paths(), "/498")
+}
+
+func TestInterruptEndsWaitForInput(t *testing.T) {
+	silent, w := io.Pipe()
+	defer w.Close()
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	var stdout, stderr strings.Builder
+	a := newApp(&interruptibleReader{ctx: ctx, r: silent}, &stdout, &stderr)
+	assert.Equal(t, failed, a.run(ctx, []string{"lint", "-"}))
+	assert.Empty(t, stdout.String())
+	assert.Regexp(t, "^robots: interrupted[^\n]*\n$", stderr.String())
+}

@@ -1,0 +1,74 @@
+package credentials
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type recorder struct{ last *http.Request }
+
+func (r *recorder) RoundTrip(req *http.Request) (*http.Response, error) {
+	r.last = req
+	return &http.Response{Body: http.NoBody}, nil
+}
+
+func TestTransport(t *testing.T) {
+	var set Set
+	set.Add("https://ann:p%40ss@Staging.example:443/page")
+	set.Add("https://bob:later@staging.example/")
+	set.AddHeader("https://staging.example", http.Header{"x-token": {"t"}})
+	next := new(recorder)
+	for url, sent := range map[string]bool{
+		"https://staging.example/robots.txt": true,
+		"http://staging.example/":            false,
+		"https://staging.example:8443/":      false,
+		"https://www.staging.example/":       false,
+		"https://other.example/":             false,
+	} {
+		req, err := http.NewRequest(http.MethodGet, url, nil)
+		require.NoError(t, err)
+		resp, err := set.Transport(next).RoundTrip(req)
+		require.NoError(t, err)
+		resp.Body.Close()
+
+		user, password, _ := next.last.BasicAuth()
+		assert.Equal(t, sent, user == "ann" && password == "p@ss", url)
+		assert.Equal(t, sent, len(next.last.Header) == 2, url)
+		assert.Empty(t, req.Header, "the caller's request is not changed")
+	}
+}
+
+func TestRedact(t *testing.T) {
+	for url, want := range map[string]string{
+		"https://ann:pw@example.com/a@b": "https://example.com/a@b",
+		"https://token@example.com":      "https://example.com",
+		"https://ann:p/w@example.com/a":  "https://example.com/a",
+		"https://ann:p#w@example.com":    "https://example.com",
+		`https://ann:p\w@example.com`:    "https://example.com",
+		"https://ann:pw@example.com:x/":  "https://example.com:x/",
+		"https:/ann:pw@example.com":      "https:/example.com",
+		"//ann:pw@example.com":           "//example.com",
+		"ann:pw@example.com/a":           "example.com/a",
+		"ann:p/w@example.com":            "example.com",
+	} {
+		assert.Equal(t, want, Redact(url))
+	}
+	for _, text := range []string{"", "https://example.com/@ann", "https://example.com:8080/a:b@c", "/@ann", "/a:b@c", "ann@example.com", "icon@2x.txt"} {
+		assert.Equal(t, text, Redact(text))
+	}
+	assert.Equal(t, `Get "http://example.com/": refused`, RedactText(`Get "http://ann:pw@example.com/": refused`))
+}
+
+func FuzzRedact(f *testing.F) {
+	f.Add("p/w#", "/a@b")
+	f.Fuzz(func(t *testing.T, password, path string) {
+		if strings.Contains(path, "SECRET") || strings.Contains(password, "@") {
+			t.Skip("an @ before a slash can make the rest of the password a valid host")
+		}
+		require.NotContains(t, Redact("https://ann:SECRET"+password+"@example.com/"+path), "SECRET")
+	})
+}
