@@ -69,7 +69,7 @@ func newReport(at position, code Code, severity Severity, message string) *repor
 }
 
 // fix proposes a replacement for the line, where the author's meaning is certain.
-// Like every fix, it must still pass reviewFixes.
+// Like every fix, it must still pass a reviewer.
 func (r *report) fix(text string) { r.Fix, r.AutoFix = text, true }
 
 // suggest proposes a replacement for the line that a person must confirm.

@@ -12,7 +12,8 @@ package lint
 //	document.go   the file as the checks see it: lines, groups and parsed rules
 //	crawlers.go   classes of crawlers that obey the same rules
 //	fix.go        Fix, which applies fixes in rounds
-//	effect.go     the test of a fix by its effect on verdicts
+//	effect.go     the review of each fix: is it safe, in need of review, or harmful?
+//	trial.go      the comparison of verdicts before and after a fix
 //
 // Each of the other files holds the checks on one subject, with their codes and
 // their rows of the table. To add a check, add a row and a function to one of them,

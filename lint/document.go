@@ -48,16 +48,11 @@ type line struct {
 	group, block int32 // see syntax.Tracker
 	inMarkup     bool
 	afterBlank   bool // a blank line separates it from the record above
-	amongAgents  bool // it stands inside a group's list of User-agent lines
 }
 
 func readDocument(src []byte) *document {
 	d := &document{src: src, groupAgents: make(map[int32][]*line), blockAgents: make(map[int32][]*line)}
 	d.scan()
-	for _, l := range d.lines {
-		agents := d.groupAgents[l.group]
-		l.amongAgents = len(agents) > 0 && l.number < agents[len(agents)-1].number
-	}
 	for id := range dialect.Count {
 		d.files[id] = parse(src, id)
 	}
@@ -188,7 +183,7 @@ func (l *line) withKey(key string) string      { return l.replace(l.keyStart, l.
 func (l *line) withValue(value string) string  { return l.replace(l.valueStart, l.valueEnd(), value) }
 func (l *line) withContent(text string) string { return l.replace(l.keyStart, l.valueEnd(), text) }
 
-// withValues returns one copy of the line for each value. The comment stays on the last.
+// withValues returns one line for each value, all with the line's key. The comment stays on the last.
 func (l *line) withValues(values []string) string {
-	return l.withValue(strings.Join(values, "\n"+l.text[:l.valueStart]))
+	return l.withValue(strings.Join(values, "\n"+l.kind.Key()+": "))
 }

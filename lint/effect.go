@@ -1,9 +1,8 @@
 package lint
 
 import (
-	"fmt"
 	"slices"
-	"strings"
+	"sort"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
@@ -62,40 +61,80 @@ const (
 	costPerRule    = 100  // to list and compare one rule
 )
 
-// reviewFixes removes the fixes that would do harm, and clears AutoFix for those
+// A reviewer judges the fixes for one document.
+type reviewer struct {
+	*document
+	// The dialects divide a file into groups differently, so each has its own list.
+	agentLines [dialect.Count][]agentLine
+}
+
+// An agentLine is a User-agent line as one dialect reads it.
+type agentLine struct {
+	number int
+	value  string
+	group  int32 // the index of the group's first agentLine
+}
+
+func newReviewer(d *document) *reviewer {
+	r := &reviewer{document: d}
+	var s syntax.Scanner
+	for id := range dialect.Count {
+		s.Reset(d.text, id, robots.DefaultMaxSize)
+		for s.Scan() {
+			if s.Kind == syntax.UserAgent {
+				r.agentLines[id] = append(r.agentLines[id], agentLine{s.Number, string(s.Value()), s.Group})
+			}
+		}
+	}
+	return r
+}
+
+// groupAround returns the User-agent lines of the group that a line stands in.
+func (r *reviewer) groupAround(number int, id dialect.ID) []agentLine {
+	agents := r.agentLines[id]
+	next := sort.Search(len(agents), func(i int) bool { return agents[i].number > number })
+	if next == 0 {
+		return nil
+	}
+	group := agents[next-1].group
+	end := sort.Search(len(agents), func(i int) bool { return agents[i].group > group })
+	return agents[group:end]
+}
+
+// review removes the fixes that would do harm, and clears AutoFix for those
 // that a person should look at first.
-func reviewFixes(doc *document, reports []*report) {
+func (r *reviewer) review(reports []*report) {
 	budget := pathsearch.NewBudget(searchBudget)
-	canRewrite := doc.checkRewritable() == nil
-	for _, r := range reports {
-		if r.Fix == "" {
+	canRewrite := r.checkRewritable() == nil
+	for _, found := range reports {
+		if found.Fix == "" {
 			continue
 		}
-		e := doc.effectOf([]*report{r}, budget)
-		r.AutoFix = r.AutoFix && e.risk == safe && canRewrite
+		e := r.effectOf([]*report{found}, budget)
+		found.AutoFix = found.AutoFix && e.risk == safe && canRewrite
 		if e.risk == harmful {
-			r.Fix = ""
-			r.Message += "; no fix is offered, because the obvious correction would " + e.reason
+			found.Fix = ""
+			found.Message += "; no fix is offered, because the obvious correction would " + e.reason
 		}
 	}
 }
 
 // effectOf tries fixes together. They must be for different lines, in order.
-func (d *document) effectOf(fixes []*report, budget *pathsearch.Budget) effect {
+func (r *reviewer) effectOf(fixes []*report, budget *pathsearch.Budget) effect {
 	var e effect
 	if slices.ContainsFunc(fixes, setsLongDelay) {
 		e.risk = needsReview
 	}
-	if !slices.ContainsFunc(fixes, d.hasWideEffect) {
+	if !slices.ContainsFunc(fixes, r.hasWideEffect) {
 		return e
 	}
 	unknown := effect{harmful, "take too long to test"}
-	if !budget.Spend(costPerByte * len(d.text)) {
+	if !budget.Spend(costPerByte * len(r.text)) {
 		return unknown
 	}
 
-	t := newTrial(d, fixes, budget)
-	for _, crawler := range d.crawlersAffectedBy(fixes) {
+	t := newTrial(r.document, fixes, budget)
+	for _, crawler := range r.crawlersAffectedBy(fixes) {
 		if !budget.Spend(costPerCrawler) {
 			break
 		}
@@ -133,13 +172,13 @@ func setsLongDelay(fix *report) bool {
 // hasWideEffect reports whether a fix could change how the file is divided into
 // groups, or the verdict on one of vitalPaths. Any other fix affects only the paths
 // that its own line matches, which is its purpose, and needs no trial.
-func (d *document) hasWideEffect(fix *report) bool {
-	l := d.lineAt(fix.Line)
-	if l.amongAgents {
-		return true
-	}
-	for _, text := range []string{l.text, fix.Fix} {
-		for id := range dialect.Count {
+func (r *reviewer) hasWideEffect(fix *report) bool {
+	for id := range dialect.Count {
+		group := r.groupAround(fix.Line, id)
+		if len(group) > 0 && fix.Line < group[len(group)-1].number {
+			return true // the line is inside a list of User-agent lines, and could end it
+		}
+		for _, text := range []string{r.lineAt(fix.Line).text, fix.Fix} {
 			// The first rule makes any User-agent line in the text start a second group.
 			alone := parse([]byte("User-agent: *\nDisallow: /unrelated\n"+text), id)
 			rules := alone.For(agent.Star)
@@ -160,12 +199,17 @@ type affectedCrawler struct {
 
 // crawlersAffectedBy lists the search engines, "*", and the names in the fixes and
 // in their groups. A crawler that falls back to one of those has the same rules.
-func (d *document) crawlersAffectedBy(fixes []*report) []affectedCrawler {
+func (r *reviewer) crawlersAffectedBy(fixes []*report) []affectedCrawler {
 	var crawlers []affectedCrawler
+	listed := make(map[affectedCrawler]bool)
 	add := func(value string, isReplaced bool) {
 		whole, token := agent.InLine(value, dialect.RFC9309)
-		for _, name := range slices.Compact([]string{token, whole}) {
-			crawlers = append(crawlers, affectedCrawler{name, isReplaced && !isKnownCrawler(name)})
+		for _, name := range []string{token, whole} {
+			c := affectedCrawler{name, isReplaced && !isKnownCrawler(name)}
+			if !listed[c] {
+				listed[c] = true
+				crawlers = append(crawlers, c)
+			}
 		}
 	}
 	for _, name := range slices.Concat(searchEngines, []string{agent.Star}) {
@@ -178,118 +222,18 @@ func (d *document) crawlersAffectedBy(fixes []*report) []affectedCrawler {
 			add(value, false)
 		}
 	}
-	added := make(map[int32]bool) // by group
-	for _, fix := range fixes {
-		group := d.lineAt(fix.Line).group
-		if added[group] {
-			continue
-		}
-		added[group] = true
-		for _, l := range d.groupAgents[group] {
-			add(l.value, isReplaced[l.number])
-		}
-	}
-	return crawlers
-}
-
-// A trial compares a document with a copy that has some fixes applied.
-type trial struct {
-	before, after      [dialect.Count]*robots.File
-	oldLines, newLines map[int]bool // the lines that the fixes replace, and those that they write
-	budget             *pathsearch.Budget
-	compared           map[string]bool // pairs of rule lists
-	undecided          bool            // a search could not finish
-}
-
-func newTrial(d *document, fixes []*report, budget *pathsearch.Budget) *trial {
-	t := &trial{
-		before: d.files, budget: budget,
-		oldLines: make(map[int]bool), newLines: make(map[int]bool), compared: make(map[string]bool),
-	}
-	text := d.apply(fixes)
 	for id := range dialect.Count {
-		t.after[id] = parse(text, id)
-	}
-	shift := 0
-	for _, fix := range fixes {
-		t.oldLines[fix.Line] = true
-		added := strings.Count(fix.Fix, "\n")
-		for i := range added + 1 {
-			t.newLines[fix.Line+shift+i] = true
-		}
-		shift += added
-	}
-	return t
-}
-
-// effectOnVitalPaths finds out whether the fixes close the site to a crawler, in
-// any dialect, or open a site that was closed to it.
-func (t *trial) effectOnVitalPaths(crawler string) effect {
-	var e effect
-	for id := range dialect.Count {
-		before, after := t.before[id].For(crawler), t.after[id].For(crawler)
-		for _, path := range vitalPaths {
-			was, now := before.Allowed(path), after.Allowed(path)
-			switch {
-			case was == now:
-			case was && (crawler == agent.Star || slices.Contains(searchEngines, crawler)):
-				return effect{harmful, fmt.Sprintf("block %s for %s", describeVitalPath(path), quote(crawler))}
-			case was || id == dialect.RFC9309:
-				e.risk = needsReview
+		lastAdded := 0 // the fixes are in order, so this is enough to add each group once
+		for _, fix := range fixes {
+			group := r.groupAround(fix.Line, id)
+			if len(group) == 0 || group[0].number == lastAdded {
+				continue
+			}
+			lastAdded = group[0].number
+			for _, l := range group {
+				add(l.value, isReplaced[l.number])
 			}
 		}
 	}
-	return e
-}
-
-func describeVitalPath(path string) string {
-	switch {
-	case path == "/":
-		return "the home page"
-	case strings.HasSuffix(path, ".css") || strings.HasSuffix(path, ".js"):
-		return "styles or scripts"
-	}
-	return "most pages"
-}
-
-// effectOnOtherRules finds out whether the fixes let a crawler fetch a path that
-// some other line blocked. That happens when they change the groups.
-func (t *trial) effectOnOtherRules(crawler string) effect {
-	before, after := t.before[dialect.RFC9309].For(crawler), t.after[dialect.RFC9309].For(crawler)
-	oldList, newList := before.List(), after.List()
-	t.budget.Spend(costPerRule * (len(oldList) + len(newList)))
-	if slices.EqualFunc(oldList, newList, func(a, b robots.Rule) bool { return a.Allow == b.Allow && a.Pattern == b.Pattern }) {
-		return effect{}
-	}
-	leavesGroup := before.Agent() != after.Agent()
-	key := fmt.Sprint(leavesGroup, linesOf(oldList), linesOf(newList))
-	if t.compared[key] {
-		return effect{}
-	}
-	t.compared[key] = true
-
-	t.budget.Unsure = false
-	oldRules := pathsearch.NewRules(oldList, dialect.RFC9309, t.budget)
-	newRules := pathsearch.NewRules(newList, dialect.RFC9309, t.budget)
-	for path := range pathsearch.Differences(oldRules, newRules, t.budget) {
-		was, now := before.Explain(path), after.Explain(path)
-		switch {
-		case was.Allowed || !now.Allowed:
-		case leavesGroup:
-			return effect{harmful, fmt.Sprintf("let %s fetch %s despite line %d", quote(crawler), quote(path), was.Line)}
-		case !t.oldLines[was.Line] && !t.newLines[now.Line]:
-			// The rule has moved to the crawler that it was written for.
-			return effect{risk: needsReview}
-		}
-	}
-	t.undecided = t.undecided || t.budget.Unsure
-	return effect{}
-}
-
-func linesOf(rules []robots.Rule) []int {
-	lines := make([]int, len(rules))
-	for i, r := range rules {
-		lines[i] = r.Line
-	}
-	return lines
+	return crawlers
 }

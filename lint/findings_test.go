@@ -205,7 +205,7 @@ func TestSoundFilesAreQuiet(t *testing.T) {
 		all + "Crawl-delay: 5\n\n" + all + "Disallow: /a",
 		"User-agent: bingbot\nCrawl-delay: 5\nUser-agent: msnbot\nDisallow: /a",
 		"License: https://a.test/terms.xml\n" + all + "License: /terms.xml\nDisallow: /a\n\nCrawl-delay: 1",
-		"User-agent: facebookexternalhit/*\nDisallow: /a",
+		"User-agent: facebookexternalhit/*\nUser-agent: AIBOT\nDisallow: /a",
 		// The second /a repeats the first for one crawler, but is the only rule for the other.
 		"User-agent: a\nDisallow: /a\nUser-agent: a\nUser-agent: b\nDisallow: /a",
 	} {

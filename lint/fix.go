@@ -43,7 +43,7 @@ type Change struct {
 func Fix(src []byte) (FixResult, error) { return Config{}.Fix(src) }
 
 // maxRounds bounds the work of Fix. A round applies at most one fix to each line.
-const maxRounds = 20
+const maxRounds = 10
 
 // Fix is like the function [Fix], with the settings of c.
 func (c Config) Fix(src []byte) (FixResult, error) {
@@ -88,14 +88,15 @@ func (d *document) checkRewritable() error {
 func (c Config) nextFixes(doc *document) []*report {
 	reports := c.runChecks(doc, checks)
 	reports = slices.DeleteFunc(reports, func(r *report) bool { return !r.AutoFix })
-	reviewFixes(doc, reports)
+	reviewer := newReviewer(doc)
+	reviewer.review(reports)
 	fixes := slices.DeleteFunc(reports, func(r *report) bool { return !r.AutoFix })
 	fixes = slices.CompactFunc(fixes, func(a, b *report) bool { return a.Line == b.Line })
 
 	// Each fix is safe alone, but two can close the site together: one mends
 	// "User-agen: *", and the other mends "Disallop: /". The rest wait for the next
 	// round, where they are reviewed again.
-	for len(fixes) > 1 && doc.effectOf(fixes, pathsearch.NewBudget(searchBudget)).risk != safe {
+	for len(fixes) > 1 && reviewer.effectOf(fixes, pathsearch.NewBudget(searchBudget)).risk != safe {
 		fixes = fixes[:len(fixes)/2]
 	}
 	return fixes

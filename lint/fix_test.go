@@ -105,6 +105,14 @@ func TestFixIsNotBoundByTheListLimit(t *testing.T) {
 	assert.Equal(t, all+corpus.Numbered(2*maxReports, "Disallow: /a%d/"), string(result.Text))
 }
 
+func TestFixDoesNotRepeatIndentation(t *testing.T) {
+	src := all + strings.Repeat(" ", 1000) + "Disallow: " + strings.Repeat("/a/ ", 1000)
+	found := Check([]byte(src))
+	i := slices.IndexFunc(found, func(f Finding) bool { return f.Code == SeveralPaths })
+	require.GreaterOrEqual(t, i, 0)
+	assert.Less(t, len(found[i].Fix), 4*len(src))
+}
+
 func TestFixesRemoveTheirFinding(t *testing.T) {
 	for src := range findings {
 		for _, f := range Check([]byte(src)) {

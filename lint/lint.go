@@ -89,7 +89,7 @@ func (c Config) Check(src []byte) []Finding { return c.check(readDocument(src), 
 
 func (c Config) check(doc *document, table []check) []Finding {
 	reports := c.limitReports(c.runChecks(doc, table))
-	reviewFixes(doc, reports)
+	newReviewer(doc).review(reports)
 	var findings []Finding
 	for _, r := range reports {
 		findings = append(findings, r.Finding)

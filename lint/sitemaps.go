@@ -128,9 +128,17 @@ func checkBlockedSitemaps(p *pass) {
 			continue
 		}
 		for _, engine := range mainEngines {
-			d := p.ownRules(engine).Explain(l.value)
+			class := p.classOf(engine)
+			if class == nil || p.budget.Exhausted() {
+				continue
+			}
+			allowed, ok := class.compiled.Allows(path, p.budget)
+			if allowed || !ok {
+				continue
+			}
+			d := class.rules.Explain(l.value)
 			// A rule that blocks the whole site is reported by another check.
-			if d.Allowed || d.Reason != robots.MatchedRule || blocksEverything(d.Rule) && !p.ownRules(engine).Allowed("/") {
+			if d.Allowed || d.Reason != robots.MatchedRule || blocksEverything(d.Rule) && !class.rules.Allowed("/") {
 				continue
 			}
 			severity := Hint

@@ -1,0 +1,114 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/pathsearch"
+)
+
+// A trial compares a document with a copy that has some fixes applied.
+type trial struct {
+	before, after      [dialect.Count]*robots.File
+	oldLines, newLines map[int]bool // the lines that the fixes replace, and those that they write
+	budget             *pathsearch.Budget
+	compared           map[string]bool // pairs of rule lists
+	undecided          bool            // a search could not finish
+}
+
+func newTrial(d *document, fixes []*report, budget *pathsearch.Budget) *trial {
+	t := &trial{
+		before: d.files, budget: budget,
+		oldLines: make(map[int]bool), newLines: make(map[int]bool), compared: make(map[string]bool),
+	}
+	text := d.apply(fixes)
+	for id := range dialect.Count {
+		t.after[id] = parse(text, id)
+	}
+	shift := 0
+	for _, fix := range fixes {
+		t.oldLines[fix.Line] = true
+		added := strings.Count(fix.Fix, "\n")
+		for i := range added + 1 {
+			t.newLines[fix.Line+shift+i] = true
+		}
+		shift += added
+	}
+	return t
+}
+
+// effectOnVitalPaths finds out whether the fixes close the site to a crawler, in
+// any dialect, or open a site that was closed to it.
+func (t *trial) effectOnVitalPaths(crawler string) effect {
+	var e effect
+	for id := range dialect.Count {
+		before, after := t.before[id].For(crawler), t.after[id].For(crawler)
+		for _, path := range vitalPaths {
+			was, now := before.Allowed(path), after.Allowed(path)
+			switch {
+			case was == now:
+			case was && (crawler == agent.Star || slices.Contains(searchEngines, crawler)):
+				return effect{harmful, fmt.Sprintf("block %s for %s", describeVitalPath(path), quote(crawler))}
+			case was || id == dialect.RFC9309:
+				e.risk = needsReview
+			}
+		}
+	}
+	return e
+}
+
+func describeVitalPath(path string) string {
+	switch {
+	case path == "/":
+		return "the home page"
+	case strings.HasSuffix(path, ".css") || strings.HasSuffix(path, ".js"):
+		return "styles or scripts"
+	}
+	return "most pages"
+}
+
+// effectOnOtherRules finds out whether the fixes let a crawler fetch a path that
+// some other line blocked. That happens when they change the groups.
+func (t *trial) effectOnOtherRules(crawler string) effect {
+	before, after := t.before[dialect.RFC9309].For(crawler), t.after[dialect.RFC9309].For(crawler)
+	oldList, newList := before.List(), after.List()
+	t.budget.Spend(costPerRule * (len(oldList) + len(newList)))
+	if slices.EqualFunc(oldList, newList, func(a, b robots.Rule) bool { return a.Allow == b.Allow && a.Pattern == b.Pattern }) {
+		return effect{}
+	}
+	leavesGroup := before.Agent() != after.Agent()
+	key := fmt.Sprint(leavesGroup, linesOf(oldList), linesOf(newList))
+	if t.compared[key] {
+		return effect{}
+	}
+	t.compared[key] = true
+
+	t.budget.Unsure = false
+	oldRules := pathsearch.NewRules(oldList, dialect.RFC9309, t.budget)
+	newRules := pathsearch.NewRules(newList, dialect.RFC9309, t.budget)
+	for path := range pathsearch.Differences(oldRules, newRules, t.budget) {
+		was, now := before.Explain(path), after.Explain(path)
+		switch {
+		case was.Allowed || !now.Allowed:
+		case leavesGroup:
+			return effect{harmful, fmt.Sprintf("let %s fetch %s despite line %d", quote(crawler), quote(path), was.Line)}
+		case !t.oldLines[was.Line] && !t.newLines[now.Line]:
+			// The rule has moved to the crawler that it was written for.
+			return effect{risk: needsReview}
+		}
+	}
+	t.undecided = t.undecided || t.budget.Unsure
+	return effect{}
+}
+
+func linesOf(rules []robots.Rule) []int {
+	lines := make([]int, len(rules))
+	for i, r := range rules {
+		lines[i] = r.Line
+	}
+	return lines
+}
