@@ -59,6 +59,19 @@ func nameInValue(value string) string {
 
 func isKnownCrawler(name string) bool { return agent.Lookup(name).Name != "" }
 
+// fallbackNames holds the names, in lower case, that known crawlers fall back to.
+var fallbackNames = func() map[string]bool {
+	names := make(map[string]bool)
+	for c := range agent.Known() {
+		names[ascii.ToLower(c.Fallback)] = c.Fallback != ""
+	}
+	return names
+}()
+
+// isObeyed reports whether some known crawler obeys the group for a name. That
+// includes names such as Yandex, which no single crawler has.
+func isObeyed(name string) bool { return isKnownCrawler(name) || fallbackNames[ascii.ToLower(name)] }
+
 // isAddress reports whether a word is a web or mail address.
 func isAddress(word string) bool {
 	return ascii.HasPrefixFold(word, "www.") || strings.Contains(word, "://") || strings.Contains(word, "@")
@@ -134,7 +147,7 @@ func checkAgentWildcards(p *pass) {
 			found = p.report(at, Warning, "* is not a wildcard in a name; crawlers compare whole names, so this line names at most %s", quote(cmp.Or(token, whole)))
 		}
 		bare := strings.Trim(l.value, "*")
-		if isKnownCrawler(bare) || ascii.EqualFold(bare, "Yandex") {
+		if isObeyed(bare) {
 			found.fix(l.withValue(bare))
 		}
 	}
@@ -146,6 +159,7 @@ func checkAgentNames(p *pass) {
 		unquoted := strings.Trim(l.value, "\"'`“”‘’«»")
 		inHeader := agent.Name(l.value)
 		_, rest := ascii.CutSpace(l.value)
+		secondWord, _ := ascii.CutSpace(rest)
 		switch {
 		case whole == "":
 			p.report(l.atValue(), Error, "this line names no crawler")
@@ -165,7 +179,7 @@ func checkAgentNames(p *pass) {
 			}
 		case whole != token && isKnownCrawler(token) && continuesName(l.value[len(token):]):
 			reportCutName(p, l, whole, token)
-		case whole != token && (isAddress(rest) || isKnownCrawler(token)):
+		case whole != token && (isAddress(secondWord) || isKnownCrawler(token)):
 			p.report(l.atValue(), Hint, "the name ends after %s, and some crawlers ignore a line with other text after the name", quote(token)).
 				suggest(l.withValue(token))
 		}

@@ -194,7 +194,7 @@ func (r *reviewer) hasWideEffect(fix *report) bool {
 // An affectedCrawler is a name whose rules a fix could change.
 type affectedCrawler struct {
 	name      string
-	isMistake bool // the name is what the fix replaces, and no known crawler has it
+	isMistake bool // the name is what the fix replaces, and no known crawler obeys it
 }
 
 // crawlersAffectedBy lists the search engines, "*", and the names in the fixes and
@@ -205,7 +205,7 @@ func (r *reviewer) crawlersAffectedBy(fixes []*report) []affectedCrawler {
 	add := func(value string, isReplaced bool) {
 		whole, token := agent.InLine(value, dialect.RFC9309)
 		for _, name := range []string{token, whole} {
-			c := affectedCrawler{name, isReplaced && !isKnownCrawler(name)}
+			c := affectedCrawler{name, isReplaced && !isObeyed(name)}
 			if !listed[c] {
 				listed[c] = true
 				crawlers = append(crawlers, c)

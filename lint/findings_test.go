@@ -204,6 +204,7 @@ func TestSoundFilesAreQuiet(t *testing.T) {
 		all + "Disallow: /a\n\nUser-agent: __usage_ai-training\nDisallow: /b",
 		all + "Crawl-delay: 5\n\n" + all + "Disallow: /a",
 		"User-agent: bingbot\nCrawl-delay: 5\nUser-agent: msnbot\nDisallow: /a",
+		"User-agent: Sogou web spider/4.0(+http://sogou.test/)\nDisallow: /a",
 		"License: https://a.test/terms.xml\n" + all + "License: /terms.xml\nDisallow: /a\n\nCrawl-delay: 1",
 		"User-agent: facebookexternalhit/*\nUser-agent: AIBOT\nDisallow: /a",
 		// The second /a repeats the first for one crawler, but is the only rule for the other.

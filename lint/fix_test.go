@@ -57,6 +57,7 @@ func TestHarmfulFixesAreNotOffered(t *testing.T) {
 		"User-agent: google\nDisallow: /":                          "block the home page",
 		"User-agent: OneBot, bingbot\nDisallow: /":                 "block the home page",
 		"User-agen: *\nDisallow: /\nAllow: /$":                     "block most pages",
+		"User-agent: Yandex Bot\nDisallow: /a":                     `let "Yandex" fetch "/a"`,
 		all + "Disallow: .js":                                      "block styles or scripts",
 		all + "Disallow: /a\nUser-agent: Google bot\nDisallow: /b": `let "Googlebot" fetch "/a"`,
 		all + "Disallow: /a\nUser-agent: b, c\nDisallow: /b":       `let "c" fetch "/a"`,
