@@ -122,7 +122,7 @@ func (r *reviewer) review(reports []*report) {
 // effectOf tries fixes together. They must be for different lines, in order.
 func (r *reviewer) effectOf(fixes []*report, budget *pathsearch.Budget) effect {
 	var e effect
-	if slices.ContainsFunc(fixes, setsLongDelay) {
+	if slices.ContainsFunc(fixes, setsLongDelay) || slices.ContainsFunc(fixes, r.givesConsent) {
 		e.risk = needsReview
 	}
 	if !slices.ContainsFunc(fixes, r.hasWideEffect) {
@@ -167,6 +167,11 @@ func setsLongDelay(fix *report) bool {
 		delay, _ := record.Delay(value)
 		return delay >= longDelay
 	})
+}
+
+// givesConsent reports whether a fix makes a "yes" count that did not count before.
+func (r *reviewer) givesConsent(fix *report) bool {
+	return countConsents(fix.Fix) > countConsents(r.lineAt(fix.Line).text)
 }
 
 // hasWideEffect reports whether a fix could change how the file is divided into

@@ -77,6 +77,8 @@ func TestFarReachingFixesNeedReview(t *testing.T) {
 		all + "Disallow: /\nAlow: /",                                   // opens a closed site
 		all + "Disallow: /a\nUser-agen: b\nDisallow: /a\nDisallow: /b", // takes /b away from *
 		all + "Crawl delay: 3600",
+		all + "Content-Signals: ai-train=yes",
+		all + "Content-Signal: search=yes; ai-train=no",
 	} {
 		found := Check([]byte(src))
 		i := slices.IndexFunc(found, func(f Finding) bool { return f.Fix != "" })

@@ -29,7 +29,7 @@ var groupChecks = []check{
 	},
 	{
 		code: FusedGroup, run: checkFusedGroups, severities: []Severity{Hint, Warning},
-		doc: "A group with only a `Crawl-delay` or a usage signal, which gets the rules of the next group; a hint if those are the `*` rules",
+		doc: "A group with only a `Crawl-delay` or a usage signal, which gets the rules of the next group; a hint if the `*` group has the same rules",
 	},
 	{
 		code: DetachedRecord, run: checkDetachedRecords, severities: []Severity{Hint, Warning},

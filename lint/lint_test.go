@@ -124,8 +124,11 @@ func TestDocsListTheChecks(t *testing.T) {
 	const path, header = "../docs/lint.md", "| Code | Severity | Finds |\n|---|---|---|\n"
 	var table strings.Builder
 	for _, c := range checks {
-		severities := strings.ReplaceAll(strings.Trim(fmt.Sprint(c.severities), "[]"), " ", ", ")
-		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", c.code, severities, c.doc)
+		var severities []string
+		for _, s := range c.severities {
+			severities = append(severities, s.String())
+		}
+		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", c.code, strings.Join(severities, ", "), c.doc)
 	}
 	before, got, found := strings.Cut(string(readFile(t, path)), header)
 	require.True(t, found)

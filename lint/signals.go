@@ -50,14 +50,9 @@ func checkSignalSyntax(p *pass) {
 		}
 
 		found := p.report(l.atValue(), Warning, "%s, so crawlers may ignore it", describeSignalProblem(field, items))
-		corrected, consents := correctStatement(field, text, items)
-		fixed := l.withValue(strings.TrimSuffix(l.value, text) + corrected)
-		switch {
-		case corrected == "":
-		case consents:
-			found.suggest(fixed) // only a person may make a consent valid
-		default:
-			found.fix(fixed)
+		corrected := correctStatement(field, text, items)
+		if corrected != "" {
+			found.fix(l.withValue(strings.TrimSuffix(l.value, text) + corrected))
 		}
 	}
 }
@@ -78,10 +73,9 @@ func describeSignalProblem(field statement.Field, items []statement.Item) string
 	return "the value is not a list of name=value items with commas between them"
 }
 
-// correctStatement writes the items in the field's own grammar and vocabulary, and
-// reports whether that gives a consent which was not valid before. It returns ""
-// unless every word of text is understood, and no use is named twice.
-func correctStatement(field statement.Field, text string, items []statement.Item) (corrected string, consents bool) {
+// correctStatement writes the items in the field's own grammar and vocabulary. It
+// returns "" unless every word of text is understood, and no use is named twice.
+func correctStatement(field statement.Field, text string, items []statement.Item) string {
 	var understood strings.Builder
 	var parts []string
 	var seen [statement.UseCount]bool
@@ -91,24 +85,38 @@ func correctStatement(field statement.Field, text string, items []statement.Item
 		switch {
 		case item.Level != statement.NoLevel:
 			parts = append(parts, ascii.ToLower(item.Name+"="+item.Value))
-			consents = consents || item.Level == statement.Full
 			continue
 		case item.Use == statement.NoUse || seen[item.Use]:
-			return "", false
+			return ""
 		case item.Answer == statement.No:
 			parts = append(parts, field.Name(item.Use)+"="+field.Word(statement.No))
 		case saysYes:
 			parts = append(parts, field.Name(item.Use)+"="+field.Word(statement.Yes))
-			consents = consents || item.Answer != statement.Yes
 		default:
-			return "", false
+			return ""
 		}
 		seen[item.Use] = true
 	}
 	if lettersOf(understood.String()) != lettersOf(text) || strings.ContainsAny(text, "/*") {
-		return "", false
+		return ""
 	}
-	return strings.Join(parts, ", "), consents
+	return strings.Join(parts, ", ")
+}
+
+// countConsents returns how many valid consents the signal lines in a short text give.
+func countConsents(text string) int {
+	count := 0
+	for _, kind := range []syntax.Kind{syntax.ContentSignal, syntax.ContentUsage} {
+		for _, value := range valuesIn(text, kind) {
+			_, items := statement.CutPath(value)
+			for item := range statement.Items(statement.FieldOf(kind.Key()), items) {
+				if item.Answer == statement.Yes || item.Level == statement.Full && item.Problem == statement.NoProblem {
+					count++
+				}
+			}
+		}
+	}
+	return count
 }
 
 // lettersOf returns the letters and digits of s.
