@@ -49,7 +49,7 @@ func Example_build() {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /robots.txt", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		w.Write(body)
+		_, _ = w.Write(body)
 	})
 	os.Stdout.Write(body)
 	// Output:

@@ -337,7 +337,7 @@ func requireTextKept(t *testing.T, context editContext) {
 	google.Reset(context.before, dialect.Google, robots.DefaultMaxSize)
 	yandex.Reset(context.before, dialect.Yandex, robots.DefaultMaxSize)
 	for s.Scan() && google.Scan() && yandex.Scan() {
-		found := true
+		var found bool
 		if s.Kind.IsRecord() || google.Kind.IsRecord() || yandex.Kind.IsRecord() {
 			_, comment, _ := strings.Cut(string(s.Text), "#")
 			found = comment == "" || strings.Contains(string(context.after), "#"+comment)

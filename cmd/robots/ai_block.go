@@ -163,7 +163,7 @@ func (a *app) reportBlocked(blocked []blockedAgent) {
 // control characters escaped.
 func (a *app) printFile(text []byte) {
 	if !a.terminal {
-		a.stdout.Write(text)
+		_, _ = a.stdout.Write(text) // app.run reports a failed write.
 		return
 	}
 	plain := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", " ").Replace(string(text))
