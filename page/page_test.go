@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"runtime"
 	"strings"
 	"testing"
@@ -307,6 +308,15 @@ func TestPageCanBeStored(t *testing.T) {
 	require.NoError(t, gob.NewEncoder(&buf).Encode(want))
 	require.NoError(t, gob.NewDecoder(&buf).Decode(&fromGob))
 	assert.Equal(t, want, fromGob)
+}
+
+func TestStoredPageOpens(t *testing.T) {
+	data, err := os.ReadFile("testdata/page-v1.json")
+	require.NoError(t, err)
+	var got *page.Page
+	require.NoError(t, json.Unmarshal(data, &got))
+	assert.Equal(t, read(t, noindex+`<title>T</title><link rel=stylesheet href=/s><script src=/j></script><a href=/a rel=ugc>`,
+		"Refresh: 3;/new", "Link: </c>; rel=canonical"), got)
 }
 
 func FuzzRead(f *testing.F) {

@@ -75,7 +75,7 @@ const (
 	RelativeURL  WarningKind = "relative-url"   // a path was resolved against the sitemap's URL
 	NoURLs       WarningKind = "no-urls"        // the file has no entries
 	InvalidURL   WarningKind = "invalid-url"    // an entry without a usable URL was skipped
-	MalformedXML WarningKind = "malformed-xml"  // a tag or a text that is not XML was skipped
+	MalformedXML WarningKind = "malformed-xml"  // the XML has a syntax error
 )
 
 // Error describes the fault. The text is safe to print.

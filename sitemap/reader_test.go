@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -160,6 +161,7 @@ func TestURLs(t *testing.T) {
 		{"markup in loc", urlset(a+"<i>x</i>", b), []string{b}, kinds{sitemap.InvalidURL}},
 		{"loc is not UTF-8", urlset(a+"\xff", a+"<![CDATA[\xff]]>", b), []string{b}, kinds{sitemap.MalformedXML, sitemap.InvalidURL}},
 		{"line is not UTF-8", a + "\xff\n" + b, []string{b}, kinds{sitemap.InvalidURL}},
+		{"entry after the end", urlset(a) + "<url><loc>" + b + "</loc></url>", []string{a, b}, kinds{sitemap.MalformedXML}},
 		{"title row", "My pages\n" + a, []string{a}, kinds{sitemap.InvalidURL}},
 		{
 			"bad text in other fields",
@@ -300,6 +302,14 @@ func TestProtocolLimits(t *testing.T) {
 	assert.Equal(t, []sitemap.WarningKind{sitemap.TooManyBytes}, got.warnings)
 }
 
+func TestSizeLimitAppliesAfterDecompression(t *testing.T) {
+	mebibyte := compress("#" + strings.Repeat("x", 1<<20-2) + "\n")
+	got := readString(compress(a+"\n") + strings.Repeat(mebibyte, sitemap.MaxSize>>20))
+	assert.Equal(t, []string{a}, got.urls)
+	assert.ErrorIs(t, got.err, sitemap.ErrTooLarge)
+	assert.ErrorContains(t, got.err, "256 MiB")
+}
+
 func TestMemoryDoesNotGrow(t *testing.T) {
 	in, _ := endless("<urlset>", "<url><loc>https://example.org/a</loc><x><y></url>")
 	r, err := sitemap.NewReader(in, location)
@@ -322,7 +332,8 @@ func TestMemoryDoesNotGrow(t *testing.T) {
 func TestWarningIsSafeToPrint(t *testing.T) {
 	r, err := sitemap.NewReader(strings.NewReader(a+"\n\x1b[2J\nx"), "https://me:secret@example.com/s.txt")
 	require.NoError(t, err)
-	for entry := range r.Entries() {
+	for entry, err := range r.Entries() {
+		require.NoError(t, err)
 		assert.Equal(t, "https://example.com/s.txt", entry.Sitemap)
 	}
 	assert.EqualError(t, r.Warnings()[0],
@@ -342,8 +353,11 @@ func TestJSON(t *testing.T) {
 	}
 	data, err := json.Marshal(want)
 	require.NoError(t, err)
+	golden, err := os.ReadFile("testdata/stored-v1.json")
+	require.NoError(t, err)
+	assert.JSONEq(t, string(golden), string(data))
 	var got stored
-	require.NoError(t, json.Unmarshal(data, &got))
+	require.NoError(t, json.Unmarshal(golden, &got))
 	assert.Equal(t, want, got)
 
 	for _, refused := range []json.Marshaler{&sitemap.Reader{}, &sitemap.Error{Err: sitemap.ErrHTML}} {

@@ -148,7 +148,7 @@ func (p *xmlParser) step() {
 	case xml.CharData:
 		p.addText(token)
 	case malformed:
-		if p.inRoot {
+		if p.inRoot || p.inEntry {
 			p.warn(MalformedXML, string(token))
 			p.abandonField()
 		}
@@ -157,11 +157,12 @@ func (p *xmlParser) step() {
 
 // stop ends the parsing. An entry that is cut short counts if its URL is whole.
 func (p *xmlParser) stop(err error) {
+	isOpen := p.inRoot || p.inEntry
 	if p.hasURL {
 		p.closeEntry()
 	}
 	p.err = err
-	if isEOF(err) && p.inRoot {
+	if isEOF(err) && isOpen {
 		p.err = ErrTruncated
 	}
 }
@@ -175,8 +176,8 @@ func (p *xmlParser) localName(name xml.Name) string {
 }
 
 func (p *xmlParser) start(element xml.StartElement) {
-	if !p.inRoot {
-		p.openRoot(element.Name) // some files are two sitemaps joined together
+	if !p.inRoot && !p.inEntry {
+		p.startAfterRoot(element.Name)
 		return
 	}
 	if p.skipDepth > 0 {
@@ -199,6 +200,18 @@ func (p *xmlParser) start(element xml.StartElement) {
 	case p.inEntry:
 		p.startInEntry(name, element)
 	}
+}
+
+// startAfterRoot handles an element after the end of the root. Some programs append
+// a second sitemap or more entries to a file. Anything else there is ignored.
+func (p *xmlParser) startAfterRoot(element xml.Name) {
+	name := p.localName(element)
+	if slices.Contains(p.schema.entries, name) {
+		p.warn(MalformedXML, "an entry follows the end of the root element")
+		p.openEntry(name == "sitemap")
+		return
+	}
+	p.openRoot(element)
 }
 
 // startInEntry handles a direct child of an entry.

@@ -41,7 +41,7 @@ func (r *reader) Read(p []byte) (n int, err error) {
 		return 0, r.err
 	}
 	n, r.err = r.current.Read(p)
-	if r.err == io.EOF && r.current == &r.gzip { //nolint:errorlint // a wrapped EOF is a failure
+	if r.err == io.EOF && r.current == &r.gzip {
 		r.err = r.nextStream()
 	}
 	return n, r.err
