@@ -132,6 +132,9 @@ func TestLongPrefixStillAddressesOneCrawler(t *testing.T) {
 // TestPageDirectivesAllocateLinearly checks inputs in which a site's value could be
 // copied once for each item, at two sizes.
 func TestPageDirectivesAllocateLinearly(t *testing.T) {
+	if raceEnabled {
+		t.Skip("the race detector changes what is allocated")
+	}
 	prefix := func(size int) string { return strings.Repeat("a", size) + "bot: " }
 	limits := func(size int) string { return corpus.Numbered(size/16, "max-snippet:%d,") }
 	mergeAll := func(size int, merge func(all, next robots.Tags) robots.Tags) robots.Tags {

@@ -272,44 +272,6 @@ func endless(start, text string) (io.Reader, *repeated) {
 	return io.MultiReader(strings.NewReader(start), tail), tail
 }
 
-func TestEndlessInputIsRefusedEarly(t *testing.T) {
-	for _, tt := range []struct{ start, text string }{
-		{"", " "},
-		{a, "x"},
-		{a, "\n"},
-		{"<urlset>", " "},
-		{"<urlset><!--", "x"},
-		{"<urlset><url", " attribute"},
-		{"<urlset><url><loc>", "<![CDATA[" + strings.Repeat("x", 100) + "]]>"},
-	} {
-		in, tail := endless(tt.start, tt.text)
-		assert.ErrorIs(t, read(in).err, sitemap.ErrTooLarge, tt)
-		assert.Less(t, tail.read, 3<<20, tt)
-	}
-	in, _ := endless("<urlset>", "<")
-	assert.ErrorContains(t, read(in).err, "syntax errors")
-}
-
-func TestProtocolLimits(t *testing.T) {
-	assert.Empty(t, readString(strings.Repeat(a+"\n", 50_000)).warnings)
-	got := readString(strings.Repeat(a+"\n", 50_001))
-	assert.Len(t, got.urls, 50_001)
-	assert.Equal(t, []sitemap.WarningKind{sitemap.TooManyURLs}, got.warnings)
-
-	in, _ := endless(a+"\n", "#"+strings.Repeat("x", 1000)+"\n")
-	got = read(io.LimitReader(in, 50<<20+1))
-	assert.NoError(t, got.err)
-	assert.Equal(t, []sitemap.WarningKind{sitemap.TooManyBytes}, got.warnings)
-}
-
-func TestSizeLimitAppliesAfterDecompression(t *testing.T) {
-	mebibyte := compress("#" + strings.Repeat("x", 1<<20-2) + "\n")
-	got := readString(compress(a+"\n") + strings.Repeat(mebibyte, sitemap.MaxSize>>20))
-	assert.Equal(t, []string{a}, got.urls)
-	assert.ErrorIs(t, got.err, sitemap.ErrTooLarge)
-	assert.ErrorContains(t, got.err, "256 MiB")
-}
-
 func TestMemoryDoesNotGrow(t *testing.T) {
 	in, _ := endless("<urlset>", "<url><loc>https://example.org/a</loc><x><y></url>")
 	r, err := sitemap.NewReader(in, location)

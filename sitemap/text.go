@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/robots/robots/internal/ascii"
@@ -52,23 +51,31 @@ func (p *textParser) next() (rawEntry, error) {
 	}
 }
 
-// readLine reads up to the next CR or LF. A last line without either counts only
-// if the input ended regularly; otherwise it may be a part of a URL.
+// readLine reads the next line that is not empty. A last line without a CR or LF
+// counts only if the input ended regularly; otherwise it may be a part of a URL.
 func (p *textParser) readLine() error {
 	p.input.startToken()
 	p.line = p.line[:0]
 	for {
-		c, err := p.in.ReadByte()
-		switch {
-		case isEOF(err) && len(p.line) == 0:
-			return io.EOF
-		case isEOF(err):
+		_, err := p.in.Peek(1)
+		if isEOF(err) && len(p.line) > 0 {
 			return nil
-		case err != nil:
+		}
+		if err != nil {
 			return err
-		case !isLineEnd(rune(c)):
-			p.line = append(p.line, c)
-		case len(p.line) > 0:
+		}
+
+		// Peek and Discard cannot fail for bytes that are buffered.
+		buffered, _ := p.in.Peek(p.in.Buffered())
+		length := bytes.IndexAny(buffered, "\r\n")
+		if length < 0 {
+			p.line = append(p.line, buffered...)
+			_, _ = p.in.Discard(len(buffered))
+			continue
+		}
+		p.line = append(p.line, buffered[:length]...)
+		_, _ = p.in.Discard(length + 1)
+		if len(p.line) > 0 {
 			return nil
 		}
 	}

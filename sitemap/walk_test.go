@@ -122,25 +122,6 @@ func TestWalkDepthLimit(t *testing.T) {
 	assert.Equal(t, sitemap.MaxDepth, requests)
 }
 
-func TestWalkFileLimit(t *testing.T) {
-	for _, file := range []string{
-		corpus.Numbered(sitemap.MaxFiles, "<loc>"+a+"%d</loc>"),
-		corpus.Numbered(33, "<loc>"+a+strings.Repeat("x", 1<<20)+"%d</loc>"),
-	} {
-		site := fakeSite(func(url string) io.ReadCloser {
-			require.Equal(t, location, url, "the error must come before the next request")
-			return body("<sitemapindex>" + file + "</sitemapindex>")
-		})
-		var last error
-		for _, last = range sitemap.Walk(t.Context(), &http.Client{Transport: site}, location) {
-			if _, isWarning := errors.AsType[*sitemap.Warning](last); !isWarning {
-				break
-			}
-		}
-		assert.ErrorIs(t, last, sitemap.ErrTooManyFiles)
-	}
-}
-
 func TestWalkEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

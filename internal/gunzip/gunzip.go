@@ -41,7 +41,7 @@ func (r *reader) Read(p []byte) (n int, err error) {
 		return 0, r.err
 	}
 	n, r.err = r.current.Read(p)
-	if r.err == io.EOF && r.current == &r.gzip {
+	if r.err == io.EOF && r.current == &r.gzip { //nolint:errorlint // a wrapped EOF is a failure
 		r.err = r.nextStream()
 	}
 	return n, r.err
@@ -50,7 +50,7 @@ func (r *reader) Read(p []byte) (n int, err error) {
 // start decides whether the data is compressed.
 func (r *reader) start() error {
 	head, err := r.in.Peek(len(magic))
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+	if err != nil && err != io.EOF {
 		return err
 	}
 	if string(head) != magic {
