@@ -20,10 +20,10 @@ type side struct {
 	// blocks, which are parts of groups; see syntax.Tracker.
 	groups, blocks agent.GroupIndex
 
-	records     int // the number of lines that are neither agents nor rules
-	hasSignals  bool
-	hasLicenses bool
-	cleanParams []string // the values of the Clean-param lines
+	records        int // the number of lines that are neither agents nor rules
+	mayHaveSignals bool
+	hasLicenses    bool
+	cleanParams    []string // the values of the Clean-param lines
 
 	compiled     shared[*pathsearch.Rules]
 	licenses     shared[string]
@@ -49,8 +49,8 @@ func newSide(f *robots.File, budget *pathsearch.Budget) *side {
 		case syntax.UserAgent:
 			s.blocks.Add(int(tracker.Block), []string{r.Value}, s.dialect)
 			continue
-		case syntax.ContentSignal, syntax.ContentUsage:
-			s.hasSignals = true
+		case syntax.ContentSignal, syntax.ContentUsage, syntax.Unknown: // The key may be misspelled.
+			s.mayHaveSignals = true
 		case syntax.License:
 			s.hasLicenses = true
 		case syntax.CleanParam:

@@ -26,7 +26,7 @@ type signalLine struct {
 type signalLines []signalLine
 
 func (s *side) signalsFor(r *robots.Rules) signalLines {
-	if !s.hasSignals {
+	if !s.mayHaveSignals {
 		return nil
 	}
 	s.budget.Spend(costSkipRecord * s.records)
@@ -57,11 +57,11 @@ func readSignalLine(written robots.SignalLine, budget *pathsearch.Budget) signal
 		}
 	}
 
-	// Above all groups, only refusals count.
+	// Only refusals count above all groups, and under a misspelled key.
 	maps.DeleteFunc(line.answers, func(_ string, answer statement.Answer) bool {
-		return answer == statement.Unstated || answer == statement.Yes && written.AboveGroups
+		return answer == statement.Unstated || answer == statement.Yes && written.RefusalsOnly
 	})
-	if written.AboveGroups && line.level == statement.Full {
+	if written.RefusalsOnly && line.level == statement.Full {
 		line.level = statement.NoLevel
 	}
 	return line

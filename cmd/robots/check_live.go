@@ -20,7 +20,9 @@ import (
 type liveChecker struct {
 	agents  []checkedAgent
 	clients *dialectClients
-	seen    sync.Map // the origins whose robots.txt has been looked at for a note
+
+	mu      sync.Mutex
+	remarks map[string]remark // by origin
 }
 
 // A liveResult is the rows of one URL.
@@ -39,9 +41,12 @@ func (a *app) checkLive(ctx context.Context, agents []checkedAgent, list *listOp
 	if err != nil {
 		return nil, err
 	}
-	checker := &liveChecker{agents: agents, clients: clients}
+	checker := &liveChecker{agents: agents, clients: clients, remarks: make(map[string]remark)}
 	pool := urlpool.Pool{Workers: 32, PerOrigin: 1, Progress: a.progressOf(len(given.URLs))}
 	results := urlpool.Map(ctx, pool, given.URLs, func(ctx context.Context, i int) liveResult {
+		if i >= given.Arguments {
+			ctx = a.net.listContext(ctx)
+		}
 		return checker.check(ctx, given.URLs[i])
 	})
 	return func(yield func([]checkRow) bool) {
@@ -66,16 +71,15 @@ func (l *liveChecker) check(ctx context.Context, url string) liveResult {
 			continue
 		}
 		row := c.decide(got.File, url)
-		if got.Status >= http.StatusBadRequest {
-			row.Reason = fmt.Sprint("robots.txt answers ", got.Status)
-			row.grounds = "(" + row.Reason + ")"
+		site, _ := origin.Of(url)
+		remark, isNew := l.remarkOn(site, got)
+		if remark.reason != "" && row.Allowed {
+			row.Reason, row.grounds = remark.reason, "("+remark.reason+")"
+		}
+		if isNew && remark.note != "" {
+			result.note = site + "/" + remark.note
 		}
 		result.rows = append(result.rows, row)
-
-		site, _ := origin.Of(url)
-		if _, seen := l.seen.LoadOrStore(site, true); !seen {
-			result.note = doubtAbout(site+"/robots.txt", got)
-		}
 	}
 	return result
 }
@@ -90,18 +94,42 @@ func (c checkedAgent) unreachableRow(url string, err error) checkRow {
 	return row
 }
 
-// doubtAbout says why a site's answer may not be the robots.txt that its owner
-// has in mind. It returns "" if there is no such reason.
-func doubtAbout(name string, got fetch.Robots) string {
-	const consequence = "a crawler that gets the same answer may fetch everything"
-	if got.Status == http.StatusUnauthorized || got.Status == http.StatusForbidden {
-		return fmt.Sprintf("%s answers %d, so its rules are unknown; %s. If the site needs a password, put it in the URL", name, got.Status, consequence)
+// A remark is what there is to say about a site's answer other than its rules.
+// Both texts start with "robots.txt", and either may be empty.
+type remark struct {
+	reason string // why every URL is allowed
+	note   string // why the answer may not be the file that the site's owner has in mind
+}
+
+// remarkOn returns the remark on a site, and whether it is asked for the first time.
+func (l *liveChecker) remarkOn(site string, got fetch.Robots) (r remark, isNew bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	r, isKnown := l.remarks[site]
+	if !isKnown {
+		r = newRemark(got)
+		l.remarks[site] = r
 	}
-	if got.Oversized {
-		return name + " is larger than the size limit, so its last lines were not read"
+	return r, !isKnown
+}
+
+func newRemark(got fetch.Robots) remark {
+	const consequence = "; a crawler that gets the same answer may fetch everything"
+	answers := fmt.Sprint("robots.txt answers ", got.Status)
+	switch {
+	case got.TooManyRedirects:
+		const reason = "robots.txt redirects too many times"
+		return remark{reason, reason + consequence}
+	case got.Status == http.StatusUnauthorized || got.Status == http.StatusForbidden:
+		return remark{answers, answers + ", so its rules are unknown" + consequence + ". If the site needs a password, put it in the URL"}
+	case got.Status >= http.StatusBadRequest:
+		return remark{reason: answers}
+	case got.Oversized:
+		return remark{note: "robots.txt is larger than the size limit, so its last lines were not read"}
 	}
 	if body := got.Source(); sniff.IsHTML(body) && !syntax.HasRecord(body) {
-		return name + " answers with an HTML page, not a robots.txt; " + consequence
+		const reason = "robots.txt is an HTML page"
+		return remark{reason, reason + consequence}
 	}
-	return ""
+	return remark{}
 }

@@ -52,21 +52,49 @@ func TestCheckSendsPasswordToRobotsTxt(t *testing.T) {
 }
 
 func TestCheckKeepsPasswordFromOtherOrigins(t *testing.T) {
-	// This server answers 401 to a request that has a password.
 	other := serveBodies(t, "", map[string]string{"/robots.txt": "User-agent: *\nDisallow: /"})
 	server := httptest.NewServer(http.RedirectHandler(other.URL+"/robots.txt", http.StatusFound))
 	defer server.Close()
 	got := run(t, "", "check "+strings.Replace(server.URL, "://", "://ann:secret@", 1)+"/a "+other.URL+"/b")
 	assert.Equal(t, "robots: checked 2 URLs: 0 allowed, 2 blocked\n", got.stderr)
+	for _, request := range other.received() {
+		assert.Empty(t, request.Header.Get("Authorization"))
+	}
 }
 
-func TestCheckDoubtsAnAnswerOnce(t *testing.T) {
-	for says, server := range map[string]*fileServer{
-		"answers 401":               serveBodies(t, "secret", nil),
-		"answers with an HTML page": serveBodies(t, "", map[string]string{"/robots.txt": "<!doctype html><title>Shop</title>"}),
+func TestCheckRemarksOnAnAnswerThatIsNoFile(t *testing.T) {
+	for says, answer := range map[string]answerWith{
+		"robots.txt answers 401":              {status: http.StatusUnauthorized},
+		"robots.txt is an HTML page":          {body: "<!doctype html><title>Shop</title>"},
+		"robots.txt redirects too many times": redirectTo("/robots.txt"),
 	} {
-		got := run(t, "", "check -agent a -agent b "+server.URL+"/a "+server.URL+"/b")
+		site := newTestSite(t, map[string]answerWith{"/robots.txt": answer})
+		got := run(t, "", "check -agent a -agent b "+site.URL+"/a "+site.URL+"/b")
+		assert.Equal(t, 4, strings.Count(got.stdout, says), got.stdout)
 		assert.Equal(t, 1, strings.Count(got.stderr, says), got.stderr)
+	}
+}
+
+// Both host names lead to loopback servers; see fakeInternet.
+func TestPublicListCannotLeadCheckToPrivateAddress(t *testing.T) {
+	const list = "check -urls http://public.test/list.txt"
+	for args, isReached := range map[string]bool{
+		list:                          false,
+		list + " -allow-private":      true,
+		list + " http://inside.test/": true,
+	} {
+		public, private := newTestSite(t, map[string]answerWith{"/list.txt": {body: "http://inside.test/a"}}), newTestSite(t, nil)
+		got := capture("", func(a *app) {
+			a.net.base = fakeInternet(func(host string) (*testSite, bool) {
+				if host == "public.test" {
+					return public, true
+				}
+				return private, false
+			})
+			a.run(t.Context(), strings.Fields(args))
+		})
+		assert.Equal(t, isReached, len(private.received()) > 0, args)
+		assert.Equal(t, !isReached, got.status == failed, args)
 	}
 }
 

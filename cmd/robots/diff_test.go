@@ -34,7 +34,7 @@ func TestDiffGolden(t *testing.T) {
 // diffTexts compares two texts, which it saves as files.
 func diffTexts(t *testing.T, before, after, flags string) result {
 	t.Helper()
-	return run(t, "", "diff "+flags+" "+saveTemp(t, before)+" "+saveTemp(t, after))
+	return run(t, "", "diff "+flags+" "+fileWith(t, before)+" "+fileWith(t, after))
 }
 
 func TestDiffFollowsTheAgentsDialect(t *testing.T) {
@@ -88,8 +88,8 @@ func TestDiffGivesNoFalseAllClear(t *testing.T) {
 	locked := serveBodies(t, "secret", nil)
 	site := serveBodies(t, "", map[string]string{"/robots.txt": "<!doctype html><title>Shop</title>"})
 	expand, _ := sites(t)
-	plain, html := saveTemp(t, "# nothing\n"), saveTemp(t, "<html><title>Bad gateway</title>")
-	large := saveTemp(t, strings.Repeat("\n", 5<<20))
+	plain, html := fileWith(t, "# nothing\n"), fileWith(t, "<html><title>Bad gateway</title>")
+	large := fileWith(t, strings.Repeat("\n", 5<<20))
 	tests := []struct{ args, stdin, says string }{
 		{plain + " " + locked.URL, "", "401"},
 		{plain + " " + site.URL, "", "HTML"},

@@ -61,6 +61,7 @@ const (
 // A urlList is the URLs that the user gave: first the arguments, then the list.
 type urlList struct {
 	URLs        []string
+	Arguments   int // how many of the URLs are arguments
 	FromSitemap bool
 }
 
@@ -75,6 +76,7 @@ func (a *app) loadURLs(ctx context.Context, opts *listOptions, args []string, fo
 		}
 		result.URLs = append(result.URLs, arg)
 	}
+	result.Arguments = len(result.URLs)
 	if opts.source == "" && len(args) > 0 {
 		if opts.column != "" {
 			return urlList{}, errors.New("-column is for a table; name the table with -urls")
@@ -97,7 +99,8 @@ func (a *app) loadURLs(ctx context.Context, opts *listOptions, args []string, fo
 		}
 		return urlList{}, loader.named(errors.New("the list has no URLs"))
 	}
-	return urlList{append(result.URLs, list.URLs...), list.IsSitemap}, nil
+	result.URLs, result.FromSitemap = append(result.URLs, list.URLs...), list.IsSitemap
+	return result, nil
 }
 
 // checkURLArgument refuses what is not a URL, and the name of a file, which would
@@ -251,10 +254,4 @@ func counted(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// readURLs is loadURLs without flags.
-func (a *app) readURLs(args []string, paths bool) ([]string, error) {
-	list, err := a.loadURLs(context.Background(), new(listOptions), args, urlForm(paths))
-	return list.URLs, err
 }

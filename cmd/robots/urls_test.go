@@ -2,13 +2,7 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,47 +26,21 @@ func judgedURLs(t *testing.T, stdout string) []string {
 	return urls
 }
 
-// saveTemp writes text to a new file and returns its path.
-func saveTemp(t *testing.T, text string) string {
+// serveBodies starts a site that answers 200 with each body. If password is not
+// empty, every request needs it.
+func serveBodies(t *testing.T, password string, bodies map[string]string) *testSite {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "input")
-	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	return path
+	answers := make(map[string]answerWith)
+	for path, body := range bodies {
+		answers[path] = answerWith{body: body}
+	}
+	site := newTestSite(t, answers)
+	site.protect(password)
+	return site
 }
 
-// A fileServer serves fixed bodies, and records the paths that were requested.
-type fileServer struct {
-	*httptest.Server
-	mu        sync.Mutex
-	requested []string
-}
-
-// serveBodies starts a server. In a body, SELF stands for its URL. If password is
-// not empty, every request needs it.
-func serveBodies(t *testing.T, password string, bodies map[string]string) *fileServer {
-	t.Helper()
-	s := new(fileServer)
-	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.mu.Lock()
-		s.requested = append(s.requested, r.URL.Path)
-		s.mu.Unlock()
-		_, given, _ := r.BasicAuth()
-		body, exists := bodies[r.URL.Path]
-		switch {
-		case given != password:
-			w.WriteHeader(http.StatusUnauthorized)
-		case !exists:
-			w.WriteHeader(http.StatusNotFound)
-		default:
-			fmt.Fprint(w, strings.ReplaceAll(body, "SELF", "http://"+r.Host))
-		}
-	}))
-	t.Cleanup(s.Close)
-	return s
-}
-
-// withSecret returns the server's URL with the password "secret" in it.
-func (s *fileServer) withSecret() string {
+// withSecret returns the site's URL with the password "secret" in it.
+func (s *testSite) withSecret() string {
 	return strings.Replace(s.URL, "://", "://ann:secret@", 1)
 }
 
@@ -85,7 +53,7 @@ func TestListCases(t *testing.T) {
 	for _, c := range corpus.Lines[listCase](t, "testdata/lists.jsonl") {
 		body := c.Body + string(c.Bytes)
 		server := serveBodies(t, "", map[string]string{"/list": body})
-		for _, args := range []string{"", "-urls -", "-urls " + saveTemp(t, body), "-urls " + server.URL + "/list"} {
+		for _, args := range []string{"", "-urls -", "-urls " + fileWith(t, body), "-urls " + server.URL + "/list"} {
 			got, name := run(t, body, checkListArgs+args), c.ID+" "+args
 			assert.Equal(t, c.URLs, judgedURLs(t, got.stdout), name)
 			assert.Equal(t, c.URLs == nil, got.status == failed, name)
@@ -98,7 +66,7 @@ func TestListCases(t *testing.T) {
 }
 
 func TestListErrors(t *testing.T) {
-	list := saveTemp(t, "/a\n")
+	list := fileWith(t, "/a\n")
 	server := serveBodies(t, "", nil)
 	tests := []struct{ args, says string }{
 		{list, "is a file; to read the URLs in it, use -urls " + list},
@@ -106,8 +74,8 @@ func TestListErrors(t *testing.T) {
 		{"-urls testdata/none.csv", "testdata/none.csv: no such file"},
 		{"-urls testdata", "testdata: the list could not be read"},
 		{"-urls testdata/robots.txt", "testdata/robots.txt: "},
-		{"-urls " + saveTemp(t, "\n# nothing\n"), "the list has no URLs"},
-		{"-urls " + saveTemp(t, "<urlset></urlset>"), "the list has no URLs"},
+		{"-urls " + fileWith(t, "\n# nothing\n"), "the list has no URLs"},
+		{"-urls " + fileWith(t, "<urlset></urlset>"), "the list has no URLs"},
 		{"-urls " + server.URL + "/gone.xml", "status 404"},
 		{"-urls " + list + " -urls " + list, "only one list"},
 		{"-urls= /a", "the name is empty"},
@@ -152,7 +120,7 @@ func TestListFromSitemapIndex(t *testing.T) {
 	assert.Equal(t, []string{server.URL + "/c", server.URL + "/a"}, judgedURLs(t, got.stdout))
 	assert.Regexp(t, `(?s)gone.xml.*404.*page.html.*HTML.*private.xml.*cut.xml.*cut short`, got.stderr)
 	assert.NotContains(t, got.stdout+got.stderr, "secret")
-	assert.NotContains(t, server.requested, "/private.xml")
+	assert.NotContains(t, server.paths(), "/private.xml")
 	assert.Equal(t, failed, got.status)
 }
 
