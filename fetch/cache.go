@@ -41,7 +41,7 @@ type largeValue[K comparable, V sized] struct {
 
 func newCache[K comparable, V sized](limit int) *cache[K, V] {
 	c := &cache[K, V]{
-		largeFrom:  min(max(limit/512, 16<<10), 1<<30),
+		largeFrom:  min(max(limit/512, 16<<10), limit/8, 1<<30),
 		limit:      limit,
 		smallLimit: limit,
 		largeByKey: make(map[K]*list.Element),

@@ -1,14 +1,17 @@
 package fetch
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -16,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/corpus"
 )
 
 func redirects(n int) http.HandlerFunc {
@@ -48,6 +52,29 @@ func TestAnswers(t *testing.T) {
 		{"401", reply(401, rules), open},
 		{"403", reply(403, rules), open},
 		{"404", reply(404, rules), open},
+		{"407", reply(407, ""), unreachable},
+		{"408", reply(408, ""), unreachable},
+		{"421", reply(421, ""), unreachable},
+		{"425", reply(425, ""), unreachable},
+		{"202 with rules", reply(202, rules), obeyed},
+		{"202 without a record", reply(202, "<html>Checking your browser</html>"), unreachable},
+		{"202 empty", reply(202, ""), unreachable},
+		{"206 without a range", reply(206, rules), unreachable},
+		{"206 partial", reply(206, rules[:14], "Content-Range", "bytes 0-13/33"), unreachable},
+		{"206 shorter than its range", reply(206, rules[:14], "Content-Range", "bytes 0-32/33"), unreachable},
+		{"206 complete", reply(206, rules, "Content-Range", "bytes 0-32/33"), obeyed},
+		{"empty gzip", reply(200, "", "Content-Encoding", "gzip"), open},
+		{"empty gzip in chunks", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Encoding", "gzip")
+			w.(http.Flusher).Flush()
+		}, open},
+		{"spaces in Location", func(w http.ResponseWriter, r *http.Request) {
+			if r.RequestURI == "/my%20file?for=my%20bot" {
+				reply(200, rules)(w, r)
+			} else {
+				reply(302, "", "Location", "/my file?for=my bot")(w, r)
+			}
+		}, obeyed},
 		{"429", reply(429, ""), unreachable},
 		{"500", reply(500, rules), unreachable},
 		{"503", reply(503, ""), unreachable},
@@ -73,7 +100,18 @@ func TestAnswers(t *testing.T) {
 func TestConnectionRefused(t *testing.T) {
 	s := httptest.NewServer(reply(200, ""))
 	s.Close()
-	assert.Equal(t, "unreachable", verdicts(t, newClient(t, Config{}), s.URL))
+	cfg := Config{Store: NewMemoryStore(1 << 20)}
+	c := newClient(t, cfg)
+	for range 2 { // the second error is from the cache
+		_, err := c.Allowed(t.Context(), s.URL)
+		require.ErrorIs(t, err, ErrUnreachable)
+		assert.ErrorAs(t, err, new(*net.OpError))
+		assert.ErrorIs(t, err, syscall.ECONNREFUSED)
+	}
+
+	_, err := newClient(t, cfg).Allowed(t.Context(), s.URL)
+	require.ErrorContains(t, err, "refused")
+	assert.NotErrorAs(t, err, new(*net.OpError), "a Store keeps only the text")
 }
 
 func TestTimeoutCoversBody(t *testing.T) {
@@ -85,6 +123,10 @@ func TestTimeoutCoversBody(t *testing.T) {
 	_, err := newClient(t, Config{Timeout: 50 * time.Millisecond}).Allowed(t.Context(), site)
 	require.ErrorIs(t, err, ErrUnreachable)
 	assert.ErrorContains(t, err, "within 50ms")
+	assert.NotErrorIs(t, err, context.DeadlineExceeded, "the caller's context has not ended")
+	var timeout net.Error
+	require.ErrorAs(t, err, &timeout)
+	assert.True(t, timeout.Timeout())
 }
 
 func TestOversized(t *testing.T) {
@@ -152,7 +194,10 @@ func TestOneFilePerOrigin(t *testing.T) {
 }
 
 func TestConfig(t *testing.T) {
-	for _, cfg := range []Config{{}, {Agent: " "}, {UserAgent: "Bot"}, {Agent: "Bot", UserAgent: "a\r\nb: c"}, {Agent: "Bot", Timeout: -1}} {
+	for _, cfg := range []Config{
+		{}, {Agent: " "}, {UserAgent: "Bot"}, {Agent: "Bot", UserAgent: "a\r\nb: c"},
+		{Agent: "Bot", Timeout: -1}, {Agent: "Bot", MinDelay: -1}, {Agent: "Bot", MaxPerHost: -1},
+	} {
 		_, err := New(cfg)
 		require.Error(t, err, "%+v", cfg)
 	}
@@ -162,3 +207,54 @@ func TestConfig(t *testing.T) {
 	assert.Equal(t, 2, d.Line)
 }
 
+func TestTooManyRedirects(t *testing.T) {
+	for want, handler := range map[bool]http.HandlerFunc{true: redirects(11), false: reply(404, "")} {
+		site, cfg := serve(t, handler), Config{Store: NewMemoryStore(1 << 20)}
+		for range 2 { // the second Client reads the Store
+			r, err := newClient(t, cfg).Robots(t.Context(), site)
+			require.NoError(t, err)
+			assert.Equal(t, want, r.TooManyRedirects)
+			assert.Equal(t, 404, r.Status)
+			assert.False(t, r.Oversized)
+		}
+	}
+}
+
+func TestSitemapsAreBounded(t *testing.T) {
+	file := corpus.Numbered(3000, "Sitemap: %d") + "Sitemap: https://cdn.test/last\n"
+	web := &fakeWeb{robots: reply(302, "", "Location", strings.Repeat("a", 4000)+"/")}
+	web.page = func(w http.ResponseWriter, r *http.Request) {
+		if len(r.URL.Path) < 40_000 {
+			web.robots(w, r)
+		} else {
+			reply(200, file)(w, r)
+		}
+	}
+	r, err := newClient(t, Config{Transport: web}).Robots(t.Context(), fakeURL)
+	require.NoError(t, err)
+	require.Greater(t, len(r.URL), 40_000)
+	sitemaps := r.Sitemaps()
+	assert.Less(t, len(strings.Join(sitemaps, "")), 1<<20+len(file))
+	assert.Equal(t, r.URL+"0", sitemaps[0])
+	assert.Contains(t, sitemaps, "https://cdn.test/last")
+}
+
+func TestImport(t *testing.T) {
+	web := newWeb("")
+	c := newClient(t, Config{Transport: web})
+	assert.Equal(t, "yes yes", verdicts(t, c, fakeURL))
+	response := func(status int) *http.Response {
+		body := io.NopCloser(strings.NewReader(gzipped(rules)))
+		return &http.Response{StatusCode: status, Header: http.Header{"Content-Encoding": {"gzip"}}, Body: body}
+	}
+	require.NoError(t, c.Import(t.Context(), "HTTPS://Site.test:443/robots.txt", response(200))) //nolint:bodyclose // Import closes it
+	assert.Equal(t, "yes no", verdicts(t, c, fakeURL))
+
+	for _, status := range []int{0, 301, 503} {
+		require.Error(t, c.Import(t.Context(), fakeURL, response(status))) //nolint:bodyclose // Import closes it
+	}
+	require.Error(t, c.Import(t.Context(), "site.test", &http.Response{StatusCode: 404}))
+	require.Error(t, c.Import(t.Context(), fakeURL, nil))
+	assert.Equal(t, "yes no", verdicts(t, c, fakeURL))
+	assert.Len(t, web.downloads, 1)
+}

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -60,12 +61,14 @@ func gzipped(s string) string {
 	return b.String()
 }
 
-// A fakeWeb is a transport for use under synctest. Every page is empty.
+// A fakeWeb is a transport for use under synctest. It records the requests.
 type fakeWeb struct {
 	mu        sync.Mutex
 	robots    http.HandlerFunc
+	page      http.HandlerFunc // if nil, every page is empty
 	downloads []*http.Request
 	pages     []time.Time
+	paths     []string
 }
 
 func newWeb(robotsTxt string) *fakeWeb { return &fakeWeb{robots: reply(200, robotsTxt)} }
@@ -76,12 +79,44 @@ func (f *fakeWeb) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.URL.Path == robotsPath {
 		h, f.downloads = f.robots, append(f.downloads, req)
 	} else {
-		f.pages = append(f.pages, time.Now())
+		f.pages, f.paths = append(f.pages, time.Now()), append(f.paths, req.URL.RequestURI())
+		if f.page != nil {
+			h = f.page
+		}
 	}
 	f.mu.Unlock()
 	w := httptest.NewRecorder()
 	h(w, req)
 	return w.Result(), req.Context().Err()
+}
+
+// pageCount can be called while requests are running.
+func (f *fakeWeb) pageCount() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return len(f.pages)
+}
+
+type roundTripFunc func(*http.Request) (*http.Response, error)
+
+func (f roundTripFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
+
+// retryAt returns the RetryAt of err, which must be a DelayError.
+func retryAt(t *testing.T, err error) time.Time {
+	t.Helper()
+	var delayed *DelayError
+	require.ErrorAs(t, err, &delayed)
+	return delayed.RetryAt
+}
+
+// getAll makes n concurrent requests, spread over the clients, and expects no error.
+func getAll(t *testing.T, n int, url string, clients ...*Client) {
+	t.Helper()
+	var wg sync.WaitGroup
+	for i := range n {
+		wg.Go(func() { assert.NoError(t, get(t.Context(), clients[i%len(clients)], url)) })
+	}
+	wg.Wait()
 }
 
 // gaps returns the times between the requests for pages.

@@ -33,7 +33,8 @@ func (w *troubledWeb) RoundTrip(req *http.Request) (*http.Response, error) {
 	n, _ := strconv.Atoi(strings.TrimSuffix(req.URL.Host, ".test"))
 	resp := &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: http.NoBody}
 	if req.URL.Path != robotsPath {
-		if w.sent.Add(1); isDown(n) || req.URL.Path == fmt.Sprint("/secret", n) {
+		w.sent.Add(1)
+		if isDown(n) || req.URL.Path == fmt.Sprint("/secret", n) {
 			w.leaked.Add(1)
 		}
 		return resp, nil
@@ -62,11 +63,7 @@ func (w *troubledWeb) RoundTrip(req *http.Request) (*http.Response, error) {
 
 // A goroutine left behind fails the test, as synctest waits for them all.
 func TestLoad(t *testing.T) {
-	const workers, cacheSize = 200, 32 << 20
-	origins := 100_000
-	if testing.Short() {
-		origins = 5000
-	}
+	const workers, origins, cacheSize = 200, 15_000, 4 << 20
 	web := &troubledWeb{bomb: strings.Repeat(gzipped(strings.Repeat("#", 10<<20)), 100)}
 	synctest.Test(t, func(t *testing.T) {
 		before := corpus.LiveHeap()

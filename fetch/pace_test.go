@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -44,7 +46,7 @@ func TestPace(t *testing.T) {
 	}
 }
 
-func TestPaceIsPerOriginAndCrawler(t *testing.T) {
+func TestPaceIsPerHostAndCrawler(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		web, store := newWeb(rules+"Crawl-delay: 10"), NewMemoryStore(1<<20)
 		for _, agent := range []string{"A", "B"} {
@@ -141,4 +143,321 @@ func TestSlowConnectionDoesNotShortenTheGap(t *testing.T) {
 		require.NoError(t, get(t.Context(), c, "http://site.test"))
 		assert.Equal(t, []time.Duration{10 * time.Second}, web.gaps())
 	})
+}
+
+func TestMinDelay(t *testing.T) {
+	for records, want := range map[string]time.Duration{"": 2 * time.Second, "Crawl-delay: 1": 2 * time.Second, "Crawl-delay: 3": 3 * time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			web := newWeb(rules + records)
+			getAll(t, 3, fakeURL, newClient(t, Config{Transport: web, MinDelay: 2 * time.Second}))
+			assert.Equal(t, []time.Duration{want, want}, web.gaps())
+		})
+	}
+}
+
+func TestMaxPerHost(t *testing.T) {
+	for maxPerHost, want := range map[int]time.Duration{0: 50 * time.Second, 1: 100 * time.Second, 10: 10 * time.Second, math.MaxInt: time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			start, web := time.Now(), newWeb(rules)
+			web.page = slowly(time.Second, reply(200, ""))
+			getAll(t, 100, fakeURL, newClient(t, Config{Transport: web, MaxPerHost: maxPerHost}))
+			assert.Equal(t, want, time.Since(start), maxPerHost)
+		})
+	}
+}
+
+func TestUnclosedBodyDoesNotStallTheHost(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := newWeb(rules)
+		web.page = reply(200, "a body")
+		client := &http.Client{Transport: newClient(t, Config{Transport: web})}
+		for range 5 {
+			resp, err := client.Get(fakeURL)
+			require.NoError(t, err)
+			defer resp.Body.Close()
+		}
+		assert.Equal(t, []time.Duration{0, 0, 0, 0}, web.gaps())
+	})
+}
+
+func TestStalledHostGivesDelayError(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, web := time.Now(), newWeb(rules)
+		web.page = slowly(day, reply(200, ""))
+		c := newClient(t, Config{Transport: web})
+		go getAll(t, 2, fakeURL, c)
+		synctest.Wait()
+		assert.Greater(t, retryAt(t, get(t.Context(), c, fakeURL)), time.Now())
+		assert.InDelta(t, 5*time.Minute, time.Since(start), 1)
+		time.Sleep(day)
+	})
+}
+
+func TestWhatCountsAsOneHost(t *testing.T) {
+	byDomain := func(host string) string {
+		if strings.HasSuffix(host, ".blogs.test") {
+			return "blogs.test"
+		}
+		return ""
+	}
+	tests := []struct {
+		first, second string
+		same          bool
+	}{
+		{"https://site.test", "http://site.test", true},
+		{"https://site.test", "https://SITE.test.:443", true},
+		{"http://site.test.:8080", "https://site.test:8080", true},
+		{"http://[2001:db8::1]", "https://[2001:DB8::1]", true},
+		{"https://a.blogs.test", "http://b.blogs.test.:8080", true},
+		{"https://site.test", "https://site.test:8443", false},
+		{"https://site.test", "http://site.test:443", false},
+		{"https://site.test", "https://www.site.test", false},
+		{"https://blogs.test", "https://a.blogs.test", false},
+	}
+	for _, tt := range tests {
+		for _, shared := range []bool{false, true} {
+			synctest.Test(t, func(t *testing.T) {
+				web := newWeb(rules + "Crawl-delay: 10")
+				cfg := Config{Transport: web, HostGroup: byDomain}
+				a := newClient(t, cfg)
+				b := a
+				if shared {
+					cfg.Store = NewMemoryStore(1 << 20)
+					a, b = newClient(t, cfg), newClient(t, cfg)
+				}
+				require.NoError(t, get(t.Context(), a, tt.first))
+				require.NoError(t, get(t.Context(), b, tt.second))
+				assert.Equal(t, tt.same, web.gaps()[0] == 10*time.Second, tt)
+			})
+		}
+	}
+}
+
+func TestDelayOfOneSchemeHoldsForTheOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := newWeb(rules + "Crawl-delay: 10")
+		c := newClient(t, Config{Transport: web})
+		require.NoError(t, get(t.Context(), c, "https://site.test"))
+		web.robots = reply(404, "")
+		require.NoError(t, get(t.Context(), c, "http://site.test"))
+		require.NoError(t, get(t.Context(), c, "https://site.test"))
+		assert.Equal(t, []time.Duration{10 * time.Second, 10 * time.Second}, web.gaps())
+	})
+}
+
+// All connections wait for one slow DNS answer, and are then ready together.
+func TestSlowDNSDoesNotBunchRequests(t *testing.T) {
+	for _, workers := range []int{1, 4} {
+		synctest.Test(t, func(t *testing.T) {
+			web, resolved := newWeb(rules+"Crawl-delay: 1"), time.Now().Add(4*time.Second)
+			cfg := Config{Transport: web, Store: NewMemoryStore(1 << 20), MaxPerHost: 10}
+			verdicts(t, newClient(t, cfg), "http://site.test")
+
+			cfg.Transport = &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+				time.Sleep(time.Until(resolved))
+				return web.conn(), nil
+			}}
+			var clients []*Client
+			for range workers {
+				clients = append(clients, newClient(t, cfg))
+			}
+			getAll(t, 4, "http://site.test", clients...)
+			assert.Equal(t, slices.Repeat([]time.Duration{time.Second}, 3), web.gaps())
+		})
+	}
+}
+
+func TestSlowResponseDoesNotLengthenTheDelay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := newWeb(rules + "Crawl-delay: 2")
+		web.page = slowly(3*time.Second, reply(200, ""))
+		transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return web.conn(), nil }}
+		getAll(t, 4, "http://site.test", newClient(t, Config{Transport: transport}))
+		assert.Equal(t, slices.Repeat([]time.Duration{2 * time.Second}, 3), web.gaps())
+	})
+}
+
+// A lateStore carries out each claim at once, and replies late.
+type lateStore struct {
+	Store
+	late time.Duration
+}
+
+func (s lateStore) Claim(ctx context.Context, key Key, turn Turn, holder string, d time.Duration) (time.Duration, error) {
+	defer time.Sleep(s.late)
+	return s.Store.Claim(ctx, key, turn, holder, d)
+}
+
+func TestLateStoreReplyDoesNotBunchRequests(t *testing.T) {
+	for _, late := range []time.Duration{300 * time.Millisecond, 1100 * time.Millisecond, 2900 * time.Millisecond} {
+		synctest.Test(t, func(t *testing.T) {
+			web, store := newWeb(rules+"Crawl-delay: 1"), NewMemoryStore(1<<20)
+			slow := newClient(t, Config{Transport: web, Store: lateStore{store, late}})
+			quick := newClient(t, Config{Transport: web, Store: store})
+			verdicts(t, quick, fakeURL)
+			var wg sync.WaitGroup
+			wg.Go(func() { getAll(t, 5, fakeURL, slow) })
+			synctest.Wait()
+			getAll(t, 5, fakeURL, quick)
+			wg.Wait()
+			assert.GreaterOrEqual(t, slices.Min(web.gaps()), time.Second)
+		})
+	}
+}
+
+func TestRaisedDelayHoldsAtOnce(t *testing.T) {
+	tests := []struct {
+		before      string
+		otherWorker bool
+	}{{"", false}, {"Crawl-delay: 1", false}, {"Crawl-delay: 1", true}}
+	for _, tt := range tests {
+		synctest.Test(t, func(t *testing.T) {
+			web := newWeb(rules + tt.before)
+			cfg := Config{Transport: web, Store: NewMemoryStore(1 << 20)}
+			c := newClient(t, cfg)
+			verdicts(t, c, fakeURL)
+			time.Sleep(day - 5*time.Second)
+			require.NoError(t, get(t.Context(), c, fakeURL))
+
+			time.Sleep(5 * time.Second)
+			web.robots = reply(200, rules+"Crawl-delay: 60")
+			if tt.otherWorker {
+				c = newClient(t, cfg)
+			}
+			require.NoError(t, get(t.Context(), c, fakeURL))
+			assert.Equal(t, []time.Duration{time.Minute}, web.gaps(), tt)
+		})
+	}
+}
+
+func TestDelayRaisedDuringTheWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := newWeb(rules + "Crawl-delay: 10")
+		c := newClient(t, Config{Transport: web})
+		verdicts(t, c, fakeURL)
+		time.Sleep(day - time.Second)
+		web.robots = reply(200, rules+"Crawl-delay: 60")
+		getAll(t, 3, fakeURL, c)
+		assert.Equal(t, []time.Duration{time.Minute, time.Minute}, web.gaps())
+	})
+}
+
+func TestTurnPastTheLimitIsRefusedAtOnce(t *testing.T) {
+	// With a delay of a minute, turns come at 0, 1, 2, ... minutes.
+	for timeout, wantSent := range map[time.Duration]int{day: 6, 150 * time.Second: 3} {
+		synctest.Test(t, func(t *testing.T) {
+			start, web := time.Now(), newWeb(rules+"Crawl-delay: 60")
+			c := newClient(t, Config{Transport: web})
+			ctx, cancel := context.WithTimeout(t.Context(), timeout)
+			defer cancel()
+			var wg sync.WaitGroup
+			for range 20 {
+				wg.Go(func() {
+					err := get(ctx, c, fakeURL)
+					if err != nil {
+						assert.Zero(t, time.Since(start))
+						assert.Equal(t, time.Duration(wantSent)*time.Minute, retryAt(t, err).Sub(start))
+						assert.Equal(t, timeout < day, errors.Is(err, context.DeadlineExceeded))
+					}
+				})
+			}
+			wg.Wait()
+			assert.Len(t, web.pages, wantSent)
+		})
+	}
+}
+
+func TestReadyAt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := newWeb(rules + "Crawl-delay: 10")
+		c := newClient(t, Config{Transport: web})
+		readyIn := func(url string) time.Duration { return time.Until(c.ReadyAt(url)) }
+		assert.Zero(t, readyIn(fakeURL))
+		assert.Zero(t, readyIn("not a URL"))
+		assert.Empty(t, web.downloads)
+
+		require.NoError(t, get(t.Context(), c, fakeURL))
+		assert.Equal(t, 10*time.Second, readyIn(fakeURL))
+		assert.Equal(t, 10*time.Second, readyIn("http://site.test./other"))
+		go getAll(t, 2, fakeURL, c)
+		synctest.Wait()
+		assert.Equal(t, 30*time.Second, readyIn(fakeURL))
+		time.Sleep(time.Minute)
+		assert.Zero(t, readyIn(fakeURL))
+
+		require.NoError(t, c.Observe(t.Context(), fakeURL, 429, http.Header{"Retry-After": {"900"}}))
+		assert.Equal(t, 15*time.Minute, readyIn(fakeURL))
+
+		web.robots = reply(503, "")
+		verdicts(t, c, "https://down.test")
+		assert.Equal(t, firstBackoff, readyIn("https://down.test"))
+	})
+}
+
+func TestRetryMakesProgressThroughRedirects(t *testing.T) {
+	for _, early := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			web := newWeb(rules + "Crawl-delay: 600")
+			web.page = func(w http.ResponseWriter, r *http.Request) {
+				if next, ok := map[string]string{"/dir": "/dir/", "/dir/": "/dir/index"}[r.URL.Path]; ok {
+					reply(302, "", "Location", next)(w, r)
+				}
+			}
+			c := newClient(t, Config{Transport: web})
+			for range 2 {
+				at := retryAt(t, get(t.Context(), c, fakeURL+"/dir"))
+				if early { // a retry that comes too soon loses nothing
+					assert.Equal(t, at, retryAt(t, get(t.Context(), c, fakeURL+"/dir")))
+				}
+				time.Sleep(time.Until(at))
+			}
+			require.NoError(t, get(t.Context(), c, fakeURL+"/dir"))
+			assert.Equal(t, []string{"/dir", "/dir/", "/dir/index"}, web.paths)
+			assert.Equal(t, []time.Duration{10 * time.Minute, 10 * time.Minute}, web.gaps())
+
+			// The saved redirects have been used up.
+			time.Sleep(10 * time.Minute)
+			require.Error(t, get(t.Context(), c, fakeURL+"/dir"))
+			assert.Equal(t, "/dir", web.paths[3])
+		})
+	}
+}
+
+func TestPacingStateIsBounded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web, store := newWeb(rules+"Crawl-delay: 200"), newMemoryStore(1<<20)
+		c := newClient(t, Config{Transport: web, Store: store, CacheSize: 1 << 20})
+		require.NoError(t, get(t.Context(), c, fakeURL))
+
+		web.robots = reply(200, rules+"Crawl-delay: 9000000000")
+		for i := range 3000 {
+			require.NoError(t, get(t.Context(), c, fmt.Sprintf("https://%d.test", i)))
+		}
+		assert.LessOrEqual(t, len(c.hosts.hosts.values), c.hosts.hosts.limit)
+		assert.LessOrEqual(t, len(store.turns.values), store.turns.limit)
+		assert.Equal(t, 30*day, time.Until(c.ReadyAt("https://2999.test")))
+		assert.Equal(t, 200*time.Second, time.Until(c.ReadyAt(fakeURL)), "an ordinary delay is not forgotten")
+	})
+}
+
+func TestRatesThatApply(t *testing.T) {
+	var file strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&file, "Request-rate: 1/%d %02d00-%02d30\n", 1+i*7919%1000, i%24, (i+i%5)%24)
+	}
+	c := newClient(t, Config{})
+	s := c.newSite(fakeURL, &Entry{Copy: &Copy{Status: 200, Body: []byte(rules + file.String())}}, nil, nil)
+	assert.Less(t, len(s.rates), 100)
+
+	all := s.rules.RequestRates()
+	require.Len(t, all, 20_000)
+	for at := (time.Time{}); at.Day() == 1; at = at.Add(10 * time.Minute) {
+		var want time.Duration
+		for _, rate := range all {
+			if rate.Window.Contains(at) {
+				want = max(want, spacing(rate))
+			}
+		}
+		assert.Equal(t, want, s.delayAt(at), at)
+	}
 }

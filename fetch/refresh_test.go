@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -42,6 +43,82 @@ func TestExpiry(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAgeAndExpires(t *testing.T) {
+	const twoOClock = "Sat, 01 Jan 2000 02:00:00 GMT" // the clock of synctest starts at midnight
+	tests := []struct {
+		headers []string
+		want    time.Duration
+	}{
+		{[]string{"Cache-Control", "max-age=3600", "Age", "3000"}, 10 * time.Minute},
+		{[]string{"Cache-Control", "max-age=3600", "Age", "9000"}, minFresh},
+		{[]string{"Cache-Control", "max-age=31536000", "Age", "200000"}, day},
+		{[]string{"Age", "3600"}, 23 * time.Hour},
+		{[]string{"Age", "old"}, day},
+		{[]string{"Expires", twoOClock}, 2 * time.Hour},
+		{[]string{"Expires", twoOClock, "Date", "Sat, 01 Jan 2000 01:00:00 GMT", "Age", "600"}, 50 * time.Minute},
+		{[]string{"Expires", twoOClock, "Cache-Control", "max-age=10800"}, 3 * time.Hour},
+		{[]string{"Expires", "0", "Cache-Control", "public"}, minFresh},
+		{[]string{"Expires", "Fri, 01 Jan 2100 00:00:00 GMT"}, day},
+	}
+	for _, tt := range tests {
+		synctest.Test(t, func(t *testing.T) {
+			web := &fakeWeb{robots: reply(200, rules, tt.headers...)}
+			cfg := Config{Transport: web, Store: NewMemoryStore(1 << 20)}
+			verdicts(t, newClient(t, cfg), fakeURL)
+			assertNextDownload(t, newClient(t, cfg), web, tt.want) // through the Store
+		})
+	}
+}
+
+func TestRevalidationForgetsTheOldAge(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := &fakeWeb{robots: reply(200, rules, "ETag", "v1", "Cache-Control", "max-age=3600", "Age", "3000")}
+		c := newClient(t, Config{Transport: web})
+		verdicts(t, c, fakeURL)
+		web.robots = reply(304, "")
+		assertNextDownload(t, c, web, 10*time.Minute)
+		assertNextDownload(t, c, web, time.Hour)
+	})
+}
+
+func TestDenialMustLastAnHour(t *testing.T) {
+	for _, denial := range []http.HandlerFunc{reply(401, ""), reply(403, ""), reply(302, "", "Location", robotsPath)} {
+		synctest.Test(t, func(t *testing.T) {
+			web := newWeb(rules)
+			cfg := Config{Transport: web, Store: NewMemoryStore(1 << 20)}
+			// Each question is for a new Client, so the Store must carry all the state.
+			ask := func() string { return verdicts(t, newClient(t, cfg), fakeURL) }
+			lasts := func(d time.Duration, h http.HandlerFunc) {
+				web.robots = h
+				for range d / time.Minute {
+					require.Equal(t, "yes no", ask())
+					time.Sleep(time.Minute)
+				}
+			}
+			ask()
+			time.Sleep(day)
+			lasts(40*time.Minute, denial)
+			lasts(time.Hour, reply(200, rules))
+			time.Sleep(day)
+			lasts(123*time.Minute, reply(503, "")) // an outage is not part of the denial
+			time.Sleep(time.Hour)
+			lasts(time.Hour, denial)
+			assert.Equal(t, "yes yes", ask())
+		})
+	}
+}
+
+func TestNotFoundReplacesACopyAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := newWeb(rules)
+		c := newClient(t, Config{Transport: web})
+		verdicts(t, c, fakeURL)
+		web.robots = reply(404, "")
+		time.Sleep(day)
+		assert.Equal(t, "yes yes", verdicts(t, c, fakeURL))
+	})
 }
 
 func TestRevalidation(t *testing.T) {
@@ -181,6 +258,7 @@ func TestSenselessEntryIsAMiss(t *testing.T) {
 	now := time.Now()
 	for _, e := range []*Entry{
 		{}, {Copy: &Copy{Fetched: now}}, {Copy: &Copy{Status: 503, Fetched: now}},
+		{Copy: &Copy{Status: 408, Fetched: now}}, {Copy: &Copy{Status: 202, Fetched: now}},
 		{Copy: &Copy{Status: 200, Fetched: now.Add(day)}}, {Failure: &Failure{Count: 1, RetryAt: now.Add(9 * day)}},
 	} {
 		store := NewMemoryStore(1 << 20)
@@ -226,4 +304,34 @@ func TestStoreDown(t *testing.T) {
 		store.down.Store(false)
 		require.NoError(t, get(t.Context(), c, fakeURL))
 	})
+}
+
+func TestFrozenStoreFailsTheQueueTogether(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web, store := newWeb(rules+"Crawl-delay: 1"), &hangingStore{Store: NewMemoryStore(1 << 20)}
+		c := newClient(t, Config{Transport: web, Store: store})
+		verdicts(t, c, fakeURL)
+		store.down.Store(true)
+		start := time.Now()
+		var wg sync.WaitGroup
+		for range 50 {
+			wg.Go(func() { assert.ErrorIs(t, get(t.Context(), c, fakeURL), ErrStore) })
+		}
+		wg.Wait()
+		assert.Equal(t, pauseCheckTimeout+storeTimeout, time.Since(start))
+		assert.Empty(t, web.pages)
+	})
+}
+
+type failingStore struct{ Store }
+
+func (failingStore) Claim(context.Context, Key, Turn, string, time.Duration) (time.Duration, error) {
+	return 0, &net.OpError{Op: "dial", Err: errors.New("down")}
+}
+
+func TestStoreErrorHasItsCause(t *testing.T) {
+	c := newClient(t, Config{Transport: newWeb(rules), MinDelay: time.Second, Store: failingStore{NewMemoryStore(1 << 20)}})
+	err := get(t.Context(), c, fakeURL)
+	require.ErrorIs(t, err, ErrStore)
+	assert.ErrorAs(t, err, new(*net.OpError))
 }

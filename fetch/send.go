@@ -21,7 +21,7 @@ import (
 // It is a copy of [http.DefaultTransport] that gives up a dial after 30 seconds, and
 // does not connect at all if a name that must be public resolves to private addresses
 // only. Another [http.Transport] may connect to such an address, but the Client
-// closes the connection before the request is sent.
+// stops the request before it is sent.
 func NewTransport() *http.Transport {
 	t := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
 	if standard, ok := http.DefaultTransport.(*http.Transport); ok {

@@ -1,12 +1,18 @@
 package fetch
 
 import (
+	"bytes"
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
+	"net/http/httptest"
+	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -86,4 +92,175 @@ func TestHeaders(t *testing.T) {
 		assert.Equal(t, "a=b", page.Get("Cookie"))
 		assert.Equal(t, append(userAgent, own)[0], page.Get("User-Agent"))
 	}
+}
+
+func TestDotSegments(t *testing.T) {
+	web := newWeb(rules + "Disallow: /a/b/\nDisallow: /*?secret\nDisallow: /dir/$\n")
+	c := newClient(t, Config{Transport: web})
+	for path, want := range map[string]bool{
+		"/a/../private/x": false, "/./private": false, "/../../private": false, "/a/%2e%2E/private": false,
+		"/a/.%2e/private?x=1": false, "/a/..%2fprivate": false, "/a//../private": false, "/a/..%5Cprivate": false,
+		"/private/../public": false, "/robots.txt/../private": false, "/dir/x/..": false, "/a/./b/c": false,
+		"/a/../public": true, "/a/..private": true, "/.well-known/private": true, "/a?next=/../private": true,
+		"/a/...": true, "/a%2fb/": true,
+	} {
+		allowed, err := c.Allowed(t.Context(), fakeURL+path)
+		require.NoError(t, err)
+		assert.Equal(t, want, allowed, path)
+		d, err := c.Explain(t.Context(), fakeURL+path)
+		require.NoError(t, err)
+		assert.Equal(t, want, d.Allowed, path)
+		assert.Equal(t, !want, errors.Is(get(t.Context(), c, fakeURL+path), ErrDisallowed), path)
+	}
+}
+
+func FuzzRemoveDotSegments(f *testing.F) {
+	f.Add("a/../b/./c/..")
+	f.Fuzz(func(t *testing.T, relative string) {
+		path := mergeSlashes("/" + relative)
+		want := (&url.URL{Path: "/"}).ResolveReference(&url.URL{Path: path}).Path
+		assert.Equal(t, want, removeDotSegments(path))
+	})
+}
+
+func TestRequestHostNamesTheSite(t *testing.T) {
+	var downloads atomic.Int32
+	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == robotsPath {
+			downloads.Add(1)
+			reply(302, "", "Location", "/rules.txt")(w, r)
+		} else if r.URL.Path == "/rules.txt" && r.Host == "closed.test" {
+			reply(200, rules)(w, r)
+		}
+	})
+	c := newClient(t, Config{})
+	send := func(host string) error {
+		req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address+"/private", nil)
+		require.NoError(t, err)
+		req.Host = host
+		resp, err := c.RoundTrip(req)
+		if err != nil {
+			return err
+		}
+		return resp.Body.Close()
+	}
+	require.NoError(t, send(""))
+	require.NoError(t, send("open.test"))
+	for _, host := range []string{"closed.test", "CLOSED.test:80"} {
+		require.ErrorIs(t, send(host), ErrDisallowed)
+	}
+	assert.ErrorContains(t, send("closed.test"), "http://closed.test/private")
+	assert.ErrorContains(t, send("closed.test@open.test"), "invalid Request.Host")
+	assert.Equal(t, "yes no", verdicts(t, c, "http://closed.test"))
+	assert.EqualValues(t, 3, downloads.Load())
+}
+
+func TestSpaceInAPageRedirect(t *testing.T) {
+	web := newWeb(rules)
+	web.page = func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/old" {
+			reply(302, "", "Location", "/new page?q=a b")(w, r)
+		}
+	}
+	require.NoError(t, get(t.Context(), newClient(t, Config{Transport: web}), fakeURL+"/old"))
+	assert.Equal(t, []string{"/old", "/new%20page?q=a%20b"}, web.paths)
+}
+
+func TestWithPermission(t *testing.T) {
+	web := newWeb(rules)
+	c := newClient(t, Config{Transport: web})
+	ctx := WithPermission(t.Context(), "https://SITE.test/any")
+	require.NoError(t, get(ctx, c, fakeURL+"/private"))
+	require.ErrorIs(t, get(ctx, c, "https://other.test/private"), ErrDisallowed)
+	web.page = reply(302, "", "Location", "https://other.test/private")
+	require.ErrorIs(t, get(ctx, c, fakeURL+"/private"), ErrDisallowed)
+	require.ErrorIs(t, get(WithPermission(t.Context(), ""), c, fakeURL+"/private"), ErrDisallowed)
+}
+
+func TestTransportThatFollowsRedirects(t *testing.T) {
+	var privateHits atomic.Int32
+	var plain *httptest.Server
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case robotsPath:
+			reply(200, rules)(w, r)
+		case "/login":
+			reply(302, "", "Location", "/private")(w, r)
+		case "/downgrade":
+			reply(302, "", "Location", plain.URL+"/private")(w, r)
+		case "/private":
+			privateHits.Add(1)
+		}
+	})
+	plain = httptest.NewServer(handler)
+	defer plain.Close()
+	secure := httptest.NewUnstartedServer(handler)
+	secure.EnableHTTP2 = true
+	secure.StartTLS()
+	defer secure.Close()
+
+	// This is how hashicorp/go-retryablehttp makes a transport.
+	inner := secure.Client()
+	c := newClient(t, Config{Transport: roundTripFunc(inner.Do)})
+	for _, url := range []string{plain.URL + "/login", secure.URL + "/login", secure.URL + "/downgrade"} {
+		require.NoError(t, get(t.Context(), c, url+"/not-a-redirect"))
+		assert.ErrorIs(t, get(t.Context(), c, url), ErrTransportRedirect, url)
+	}
+	assert.Zero(t, privateHits.Load())
+
+	// Without a real connection, the redirect shows only in the response.
+	web := &fakeWeb{robots: reply(200, rules), page: handler}
+	withRequest := roundTripFunc(func(req *http.Request) (*http.Response, error) {
+		resp, err := web.RoundTrip(req)
+		resp.Request = req
+		return resp, err
+	})
+	c = newClient(t, Config{Transport: roundTripFunc((&http.Client{Transport: withRequest}).Do)})
+	assert.ErrorIs(t, get(t.Context(), c, fakeURL+"/login"), ErrTransportRedirect)
+}
+
+func TestTransportMayRewriteAndRepeat(t *testing.T) {
+	site, err := url.Parse(serve(t, reply(200, rules)))
+	require.NoError(t, err)
+	rewrite := roundTripFunc(func(req *http.Request) (*http.Response, error) {
+		req = req.Clone(req.Context())
+		req.URL.Scheme, req.URL.Host = site.Scheme, site.Host
+		return http.DefaultTransport.RoundTrip(req)
+	})
+	twice := roundTripFunc(func(req *http.Request) (*http.Response, error) {
+		if resp, err := http.DefaultTransport.RoundTrip(req); err == nil {
+			resp.Body.Close()
+		}
+		return http.DefaultTransport.RoundTrip(req)
+	})
+	assert.NoError(t, get(t.Context(), newClient(t, Config{Transport: rewrite}), fakeURL))
+	assert.NoError(t, get(t.Context(), newClient(t, Config{Transport: twice}), site.String()))
+}
+
+func TestStatsAndLog(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log bytes.Buffer
+		logger := slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+		web := newWeb(rules)
+		c := newClient(t, Config{Transport: web, Logger: logger})
+		require.ErrorIs(t, get(t.Context(), c, "https://ann:secret@site.test/private"), ErrDisallowed)
+		web.page = reply(429, "")
+		require.NoError(t, get(t.Context(), c, fakeURL))
+		web.page = nil
+		require.NoError(t, get(t.Context(), c, fakeURL))
+		web.robots = reply(500, "")
+		require.ErrorIs(t, c.Wait(t.Context(), "https://down.test"), ErrUnreachable)
+
+		assert.Equal(t, Stats{Hits: 2, Downloads: 2, Failures: 1, Refusals: 2, Waits: 1, Pauses: 1}, c.Stats())
+		for _, line := range []string{
+			`DEBUG msg="robots.txt downloaded" origin=https://site.test status=200`,
+			`DEBUG msg="request refused" url=https://site.test/private`,
+			`WARN msg="host paused" host=https://site.test status=429`,
+			`DEBUG msg="request waited" origin=https://site.test duration=1s`,
+			`WARN msg="robots.txt download failed" origin=https://down.test`,
+		} {
+			assert.Contains(t, log.String(), line)
+		}
+		assert.NotContains(t, log.String(), "secret")
+	})
 }

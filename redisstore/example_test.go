@@ -23,3 +23,14 @@ func Example() {
 	}
 	resp.Body.Close()
 }
+
+// A managed cluster often has a single address.
+func Example_clusterBehindOneAddress() {
+	rdb := redis.NewUniversalClient(&redis.UniversalOptions{
+		Addrs:         []string{"redis.example.com:6379"},
+		IsClusterMode: true,
+	})
+	if _, err := fetch.New(fetch.Config{Agent: "ExampleBot", Store: redisstore.New(rdb)}); err != nil {
+		log.Fatal(err)
+	}
+}

@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/redis/go-redis/v9 v9.24.0
-	github.com/robots/robots v0.0.0
+	github.com/robots/robots v0.0.0-20261231191342-da3763f1fb43
 	github.com/stretchr/testify v1.12.1
 )
 
@@ -14,7 +14,6 @@ require (
 	go.uber.org/atomic v1.12.0 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/net v0.64.0 // indirect
-	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/text v0.44.0 // indirect
 )

@@ -4,8 +4,8 @@
 //	store := redisstore.New(redis.NewClient(&redis.Options{Addr: "localhost:6379"}))
 //	client, err := fetch.New(fetch.Config{Agent: "ExampleBot", Store: store})
 //
-// Each file is then downloaded by one worker, and a site's delay is kept across
-// all of them. Every command touches one key, and every key expires.
+// Each file is then downloaded by one worker. A host's delay, and its pause after
+// a 429 or 503, hold for all of them. Every command uses one key, and every key expires.
 package redisstore
 
 import (
@@ -23,9 +23,9 @@ import (
 
 // A Store is a [fetch.Store] in Redis. It is safe for concurrent use.
 type Store struct {
-	client redis.UniversalClient
-	prefix string
-	since  atomic.Pointer[time.Time] // when Redis first answered
+	client     redis.UniversalClient
+	prefix     string
+	firstReply atomic.Pointer[time.Time] // when Redis first answered this Store
 }
 
 var _ fetch.Store = (*Store)(nil)
@@ -36,6 +36,11 @@ func New(client redis.UniversalClient) *Store { return &Store{client: client, pr
 
 // WithPrefix returns a Store on the same client whose keys start with prefix.
 func (s *Store) WithPrefix(prefix string) *Store { return &Store{client: s.client, prefix: prefix} }
+
+// MarshalJSON returns an error, because a Store is a connection and cannot be stored.
+func (s *Store) MarshalJSON() ([]byte, error) {
+	return nil, errors.New("redisstore: a Store cannot be stored")
+}
 
 // key returns a name such as "robots:file:examplebot:https://example.com".
 func (s *Store) key(kind string, k fetch.Key) string {
@@ -70,8 +75,8 @@ func (s *Store) Save(ctx context.Context, key fetch.Key, e *fetch.Entry, ttl tim
 	return err
 }
 
-// call returns f's result or, as soon as ctx ends, its error. A go-redis client
-// minds a context only if it was set up to.
+// call returns the result of f, or the error of ctx as soon as that ends. A go-redis
+// client obeys a context's deadline only if its ContextTimeoutEnabled option is set.
 func call[T []byte | string | int64](ctx context.Context, s *Store, f func() (T, error)) (T, error) {
 	type result struct {
 		value T
@@ -93,6 +98,6 @@ func call[T []byte | string | int64](ctx context.Context, s *Store, f func() (T,
 		var zero T
 		return zero, fmt.Errorf("redisstore: %w", r.err)
 	}
-	s.since.CompareAndSwap(nil, new(time.Now()))
+	s.firstReply.CompareAndSwap(nil, new(time.Now()))
 	return r.value, nil
 }

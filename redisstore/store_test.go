@@ -3,20 +3,23 @@ package redisstore
 import (
 	"context"
 	"fmt"
+	"math"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/fetch/storetest"
 	"github.com/robots/robots/internal/corpus"
-	"github.com/robots/robots/internal/storetest"
 )
 
 // A site forbids /private, asks for a delay, and notes what it is asked.
@@ -39,6 +42,10 @@ func newSite(t *testing.T, delay time.Duration) *site {
 		if r.URL.Path != "/robots.txt" {
 			assert.NotEqual(t, "/private", r.URL.Path)
 			s.pages = append(s.pages, time.Now())
+			if r.URL.Path == "/busy" {
+				w.Header().Set("Retry-After", "3600")
+				w.WriteHeader(http.StatusTooManyRequests)
+			}
 			return
 		}
 		s.downloads++
@@ -51,7 +58,7 @@ func newSite(t *testing.T, delay time.Duration) *site {
 			return
 		}
 		w.WriteHeader(s.status)
-		fmt.Fprintln(w, "User-agent: *\nDisallow: /private\nCrawl-delay:", delay.Seconds())
+		fmt.Fprintf(w, "User-agent: *\nDisallow: /private\nCrawl-delay: %f\n", delay.Seconds())
 	}))
 	t.Cleanup(server.Close)
 	s.url = server.URL
@@ -85,7 +92,7 @@ func get(ctx context.Context, c *fetch.Client, url string) error {
 
 func TestContract(t *testing.T) {
 	t.Parallel()
-	storetest.Run(t, New(newServer(t).client))
+	assert.NoError(t, storetest.TestStore(t.Context(), New(newServer(t).client)))
 }
 
 func TestKeys(t *testing.T) {
@@ -108,6 +115,66 @@ func TestTurnVersion1(t *testing.T) {
 	wait, err := New(r.client).Claim(t.Context(), key, fetch.RequestTurn, "own", 2*time.Hour)
 	require.NoError(t, err)
 	assert.InDelta(t, time.Hour, wait, float64(patience))
+}
+
+// The golden file must never change, because users' servers hold entries like it.
+func TestEntryVersion1(t *testing.T) {
+	t.Parallel()
+	golden, err := os.ReadFile("testdata/entry-v1.bin")
+	require.NoError(t, err)
+	r := newServer(t)
+	require.NoError(t, r.client.Set(t.Context(), "robots:file:bot:https://example.com", golden, time.Hour).Err())
+	e, err := New(r.client).Load(t.Context(), fetch.Key{Crawler: "bot", Origin: "https://example.com"})
+	require.NoError(t, err)
+	require.NotNil(t, e)
+	assert.Equal(t, "User-agent: *\r\nDisallow: /\xea\x00\n", string(e.Copy.Body))
+	assert.Equal(t, 503, e.Failure.Status)
+}
+
+func TestHugeDelayHasABoundedKey(t *testing.T) {
+	t.Parallel()
+	r, s := newServer(t), newSite(t, math.MaxInt64)
+	require.NoError(t, get(t.Context(), newClient(t, New(r.client)), s.url))
+	_, err := New(r.client).Claim(t.Context(), fetch.Key{Origin: "direct"}, fetch.RequestTurn, "a", math.MaxInt64)
+	require.NoError(t, err)
+	keys := r.client.Keys(t.Context(), "robots:pace:*").Val()
+	require.Len(t, keys, 2)
+	for _, key := range keys {
+		assert.InDelta(t, maxTurnTTL, r.client.PTTL(t.Context(), key).Val(), float64(patience), key)
+	}
+}
+
+// The rule is the one in docs/redis.md.
+func TestDocumentedACL(t *testing.T) {
+	t.Parallel()
+	r := newServer(t)
+	rule := "ACL SETUSER crawler on >secret ~robots:* +get +set +del +eval +evalsha +time +info"
+	var command []any
+	for word := range strings.FieldsSeq(rule) {
+		command = append(command, word)
+	}
+	require.NoError(t, r.client.Do(t.Context(), command...).Err())
+	limited := redis.NewClient(&redis.Options{Addr: r.addr(), Username: "crawler", Password: "secret"})
+	defer limited.Close()
+	require.NoError(t, storetest.TestStore(t.Context(), New(limited)))
+	for _, denied := range r.client.ACLLog(t.Context(), 100).Val() {
+		assert.NotEqual(t, "lua", denied.Context, denied.Object)
+	}
+}
+
+func TestFrozenRedisFailsQueuedRequestsTogether(t *testing.T) {
+	t.Parallel()
+	r, s := newServer(t), newSite(t, time.Millisecond)
+	c := newClient(t, New(r.client))
+	require.NoError(t, get(t.Context(), c, s.url))
+	require.NoError(t, r.client.ClientPause(t.Context(), time.Hour).Err())
+
+	var wg sync.WaitGroup
+	for range 20 {
+		wg.Go(func() { assert.ErrorIs(t, get(t.Context(), c, s.url), fetch.ErrStore) })
+	}
+	wg.Wait()
+	assert.LessOrEqual(t, c.Stats().StoreErrors, uint64(3), "not a time-out for each request")
 }
 
 func TestUnreadableIsAMiss(t *testing.T) {

@@ -10,33 +10,40 @@ import (
 	"github.com/robots/robots/fetch"
 )
 
-// A turn is a key with the value "1 START LASTS HOLDER": a version, and then times
-// in microseconds by the server's clock.
+// A turn is a key with the value "1 START LENGTH HOLDER". The 1 is the version of
+// the format. The times are in microseconds, by the server's clock.
 
-// claim takes the holder, the turn's length, the same in milliseconds, and for how
-// long the caller has known the server. It returns the wait.
+// maxTurnTTL is the longest that the key of a turn lives, whatever length is claimed.
+const maxTurnTTL = 30 * 24 * time.Hour
+
+// claim returns the wait in microseconds, or 0 if it gives the turn. Its arguments are
 //
-// A server that has restarted may have forgotten a turn that still runs. So if the
-// caller knew it before it started, a missing turn counts as claimed at the start.
-// Uptime is in whole seconds, which makes that up to a second late.
+//  1. the holder;
+//  2. the length of the turn, in microseconds;
+//  3. the key's time to live, in milliseconds; and
+//  4. the time since the caller first reached the server, in microseconds, or 0.
+//
+// A server that has restarted may have lost a turn that has not ended. So if the
+// server started after the caller first reached it, a missing turn counts as claimed
+// when the server started. The uptime is in whole seconds, so one second is added.
 var claim = redis.NewScript(`
-local holder, lasts, known = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[4])
+local holder, length, knownFor = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[4])
 local time = redis.call('TIME')
 local now = time[1] * 1e6 + time[2]
 local value = redis.pcall('GET', KEYS[1])
-local start, held, owner = string.match(type(value) == 'string' and value or '', '^1 (%d+) (%d+) (.*)$')
+local start, heldFor, owner = string.match(type(value) == 'string' and value or '', '^1 (%d+) (%d+) (.*)$')
 
 local wait = 0
 if start then
 	if owner ~= holder then
-		wait = math.min(tonumber(held), lasts) - math.max(now - start, 0)
+		wait = math.min(tonumber(heldFor), length) - math.max(now - start, 0)
 	end
-elseif known > 0 then
+elseif knownFor > 0 then
 	local info = redis.pcall('INFO', 'server')
 	local uptime = type(info) == 'string' and string.match(info, 'uptime_in_seconds:(%d+)')
 	local started = uptime and (time[1] - uptime) * 1e6
-	if started and started > now - known then
-		wait = started + 1e6 + lasts - now
+	if started and started > now - knownFor then
+		wait = started + 1e6 + length - now
 	end
 end
 if wait > 0 then
@@ -56,15 +63,20 @@ return 0
 
 // Claim implements [fetch.Store].
 func (s *Store) Claim(ctx context.Context, key fetch.Key, turn fetch.Turn, holder string, d time.Duration) (time.Duration, error) {
-	var known time.Duration // a forgotten lease costs only a download
-	if since := s.since.Load(); since != nil && turn == fetch.RequestTurn {
-		known = time.Since(*since)
+	// The check for a restart is for request turns only. A lost lease does little harm.
+	var knownFor time.Duration
+	firstReply := s.firstReply.Load()
+	if firstReply != nil && turn == fetch.RequestTurn {
+		knownFor = time.Since(*firstReply)
 	}
-	micros := max(d-1, 0).Microseconds() + 1
+	// Both times are rounded up, so that a turn never ends early.
+	length := max(d-1, 0).Microseconds() + 1
+	ttl := min(length/1000+2, maxTurnTTL.Milliseconds())
 	wait, err := call(ctx, s, func() (int64, error) {
-		return claim.Run(ctx, s.client, []string{s.turnKey(turn, key)}, holder, micros, micros/1000+2, known.Microseconds()).Int64()
+		return claim.Run(ctx, s.client, []string{s.turnKey(turn, key)}, holder, length, ttl, knownFor.Microseconds()).Int64()
 	})
-	return time.Duration(min(wait, math.MaxInt64/1000)) * time.Microsecond, err
+	wait = min(wait, math.MaxInt64/1000) // so that the Duration cannot overflow
+	return time.Duration(wait) * time.Microsecond, err
 }
 
 // Release implements [fetch.Store].

@@ -13,11 +13,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/robots/robots/fetch"
-	"github.com/robots/robots/internal/storetest"
+	"github.com/robots/robots/fetch/storetest"
 )
 
 const workerEnv = "REDISSTORE_TEST_WORKER"
@@ -107,6 +108,24 @@ func TestWorkers(t *testing.T) {
 	assertPolite(t, b, delay, 1, 4)
 }
 
+func TestPauseIsSharedBetweenProcesses(t *testing.T) {
+	s := newSite(t, 0)
+	workers := newWorkers(t, newServer(t).addr())
+	require.Equal(t, "<nil>", workers[1].get(s.url+"/page"))
+	require.Equal(t, "<nil>", workers[0].get(s.url+"/busy"))
+
+	// Workers that are new to the host find the pause before their first request.
+	for _, w := range []*worker{workers[0], workers[2], workers[3]} {
+		assert.Contains(t, w.get(s.url+"/page"), "is paused")
+	}
+	_, pages := s.counts()
+	assert.Equal(t, 2, pages)
+
+	// A worker that has just checked finds it at its next check.
+	time.Sleep(2 * time.Second)
+	assert.Contains(t, workers[1].get(s.url+"/page"), "is paused")
+}
+
 func TestWorkerKilledMidDownload(t *testing.T) {
 	s, stalled := newSite(t, delay), make(chan struct{})
 	s.stall = stalled
@@ -141,10 +160,14 @@ func TestCluster(t *testing.T) {
 	nodes, addrs := newCluster(t)
 	client := connect(addrs)
 	defer client.Close()
-	storetest.Run(t, New(client))
+	require.NoError(t, storetest.TestStore(t.Context(), New(client)))
 	for _, n := range nodes {
 		assert.Positive(t, n.client.DBSize(t.Context()).Val())
 	}
+
+	oneAddress := redis.NewUniversalClient(&redis.UniversalOptions{Addrs: []string{nodes[0].addr()}, IsClusterMode: true})
+	defer oneAddress.Close()
+	require.NoError(t, storetest.TestStore(t.Context(), New(oneAddress).WithPrefix("one:")))
 
 	a, b := newSite(t, delay), newSite(t, delay)
 	crawl(t, newWorkers(t, addrs), a, b)

@@ -2,10 +2,14 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gocolly/colly/v2"
@@ -70,4 +74,51 @@ func TestCrawlDelayIsKept(t *testing.T) {
 	c.Wait()
 	assert.Len(t, s.paths, 5)
 	assert.GreaterOrEqual(t, s.last.Sub(start), 400*time.Millisecond)
+}
+
+func TestObeysAfterSetProxy(t *testing.T) {
+	// The test site also serves as the proxy, since it ignores the host of a URL.
+	proxy := newSite(t, http.StatusOK, "User-agent: *\nDisallow: /private")
+	c, err := newCollector()
+	require.NoError(t, err)
+	require.NoError(t, c.SetProxy(proxy.URL))
+	require.NoError(t, c.Visit("http://localhost:1/page"))
+	require.ErrorIs(t, c.Visit("http://localhost:1/private"), fetch.ErrDisallowed)
+	assert.Equal(t, []string{"/page"}, proxy.paths)
+}
+
+func TestObeysOverHTTPS(t *testing.T) {
+	s := httptest.NewTLSServer(http.NotFoundHandler())
+	defer s.Close()
+	c, err := newCollector()
+	require.NoError(t, err)
+	// The certificate is not trusted, so the download of robots.txt is what fails.
+	assert.ErrorIs(t, c.Visit(s.URL), fetch.ErrUnreachable)
+}
+
+// roundTripFunc is a transport for use under synctest.
+type roundTripFunc func(*http.Request) (*http.Response, error)
+
+func (f roundTripFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
+
+func TestLongQueueLosesNoURL(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		network := fetch.NewTransport()
+		network.RegisterProtocol("http", roundTripFunc(func(*http.Request) (*http.Response, error) {
+			body := io.NopCloser(strings.NewReader("User-agent: *\nCrawl-delay: 600"))
+			return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: body}, nil
+		}))
+		c, err := newCollectorOn(network, colly.Async())
+		require.NoError(t, err)
+		var fetched atomic.Int32
+		c.OnResponse(func(*colly.Response) { fetched.Add(1) })
+
+		start := time.Now()
+		for i := range 100 {
+			require.NoError(t, c.Visit(fmt.Sprint("http://site.test/", i)))
+		}
+		c.Wait()
+		assert.EqualValues(t, 100, fetched.Load())
+		assert.Equal(t, 99*600*time.Second, time.Since(start))
+	})
 }

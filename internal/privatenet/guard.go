@@ -14,6 +14,7 @@ package privatenet
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -149,7 +150,7 @@ func (g *Guard) restricts(rawURL string, target endpoint, referrer string) bool 
 // Watch returns the context with which to send a request for rawURL, or an error
 // if the URL itself shows that the request must be refused. If the request later
 // reaches an address that it may not, the Guard calls abort, which must cancel
-// ctx, and closes the connection before anything is written to it.
+// ctx, and the request is not written.
 func (g *Guard) Watch(ctx context.Context, rawURL, referrer string, abort context.CancelCauseFunc) (context.Context, error) {
 	if g == nil {
 		return ctx, nil
@@ -197,11 +198,21 @@ func (w *watch) gotConn(ctx context.Context, conn net.Conn) {
 	if conn == nil {
 		return
 	}
-	if err := w.checkConn(ctx, conn); err != nil {
-		w.abort(err)
-		// Cancelling alone would race with the transport's write.
+	err := w.checkConn(ctx, conn)
+	if err == nil {
+		return
+	}
+	w.abort(err)
+	// With HTTP/1, cancelling alone would race with the transport's write. HTTP/2
+	// checks the context before it writes, and other requests share its connection.
+	if !isHTTP2(conn) {
 		conn.Close()
 	}
+}
+
+func isHTTP2(conn net.Conn) bool {
+	tlsConn, ok := conn.(*tls.Conn)
+	return ok && tlsConn.ConnectionState().NegotiatedProtocol == "h2"
 }
 
 func (w *watch) checkConn(ctx context.Context, conn net.Conn) error {

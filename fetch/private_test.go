@@ -1,0 +1,188 @@
+package fetch
+
+import (
+	"context"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// A fakeNetwork is one server on loopback that stands for every host. A connection
+// claims a public address if the host's name starts with "public", and else shows
+// its true, private one. A page redirects to the URL in its query.
+type fakeNetwork struct {
+	client *Client
+
+	mu      sync.Mutex
+	robots  http.HandlerFunc // of the public hosts
+	rebound bool             // public names now lead to the private address
+	inside  []string         // the requests that reached the private address
+}
+
+type publicConn struct{ net.Conn }
+
+func (publicConn) RemoteAddr() net.Addr {
+	return net.TCPAddrFromAddrPort(netip.MustParseAddrPort("93.184.215.14:80"))
+}
+
+var quietLog = log.New(io.Discard, "", 0)
+
+func newNetwork(t *testing.T, scheme string, cfg Config) *fakeNetwork {
+	t.Helper()
+	n := &fakeNetwork{robots: reply(404, "")}
+	server := httptest.NewUnstartedServer(http.HandlerFunc(n.serve))
+	server.Config.ErrorLog = quietLog
+	if scheme == "https" {
+		server.EnableHTTP2 = true
+		server.StartTLS()
+	} else {
+		server.Start()
+	}
+	t.Cleanup(server.Close)
+
+	transport := server.Client().Transport.(*http.Transport)
+	if scheme == "https" {
+		transport.TLSClientConfig.ServerName = "example.com" // the name in the certificate
+	}
+	transport.DialContext = func(ctx context.Context, _, address string) (net.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", server.Listener.Addr().String())
+		if err == nil && n.isPublic(address) {
+			conn = publicConn{conn}
+		}
+		return conn, err
+	}
+	// The guard must work through a wrapper, such as one for metrics.
+	cfg.Transport = roundTripFunc(transport.RoundTrip)
+	n.client = newClient(t, cfg)
+	return n
+}
+
+func (n *fakeNetwork) isPublic(host string) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return strings.HasPrefix(host, "public") && !n.rebound
+}
+
+func (n *fakeNetwork) serve(w http.ResponseWriter, r *http.Request) {
+	public := n.isPublic(r.Host)
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if public {
+		w.Header().Set("Connection", "close") // so that the next request dials again
+	} else {
+		n.inside = append(n.inside, r.Host+r.URL.Path)
+	}
+	switch {
+	case r.URL.Path == robotsPath && public:
+		n.robots(w, r)
+	case r.URL.RawQuery != "":
+		reply(302, "", "Location", r.URL.RawQuery)(w, r)
+	}
+}
+
+func TestPageRedirectsAreGuarded(t *testing.T) {
+	tests := []struct {
+		hops    string
+		refused bool
+	}{
+		{"public.test public2.test", false},
+		{"inside.test other.test localhost", false},
+		{"inside.test public.test", false},
+		{"public.test secret.test", true},
+		{"public.test localhost", true},
+		{"public.test 127.0.0.1", true},
+		{"public.test public2.test secret.test", true},
+		{"inside.test public.test secret.test", true},
+	}
+	for _, scheme := range []string{"http", "https"} {
+		for _, tt := range tests {
+			hosts := strings.Fields(tt.hops)
+			url := scheme + "://" + strings.Join(hosts, "/?"+scheme+"://")
+			n := newNetwork(t, scheme, Config{})
+			err := get(t.Context(), n.client, url)
+			if !tt.refused {
+				assert.NoError(t, err, url)
+				continue
+			}
+			assert.ErrorIs(t, err, ErrPrivateAddress, url)
+			last := hosts[len(hosts)-1]
+			assert.NotContains(t, strings.Join(n.inside, " "), last, "not even its robots.txt")
+			assert.NoError(t, get(t.Context(), n.client, scheme+"://"+last), "the caller may still choose it")
+			assert.NoError(t, get(t.Context(), newNetwork(t, scheme, Config{AllowPrivate: true}).client, url))
+		}
+	}
+}
+
+func TestPooledPrivateConnectionIsNotReused(t *testing.T) {
+	for _, scheme := range []string{"http", "https"} {
+		n := newNetwork(t, scheme, Config{})
+		inside := scheme + "://inside.test"
+		require.NoError(t, get(t.Context(), n.client, inside+"/chosen"))
+		require.ErrorIs(t, get(t.Context(), n.client, scheme+"://public.test/?"+inside+"/secret"), ErrPrivateAddress)
+		require.NoError(t, get(t.Context(), n.client, inside+"/again"))
+		assert.Equal(t, []string{"inside.test/robots.txt", "inside.test/chosen", "inside.test/again"}, n.inside)
+	}
+}
+
+func TestRobotsRedirectIsGuarded(t *testing.T) {
+	n := newNetwork(t, "http", Config{})
+	n.robots = reply(302, "", "Location", "http://inside.test/secret")
+	_, err := n.client.Allowed(t.Context(), "http://public.test/")
+	require.ErrorIs(t, err, ErrUnreachable)
+	require.ErrorIs(t, err, ErrPrivateAddress)
+	assert.Empty(t, n.inside)
+}
+
+func TestNameThatChangesItsAddress(t *testing.T) {
+	n := newNetwork(t, "http", Config{})
+	require.NoError(t, get(t.Context(), n.client, "http://public.test/"))
+	n.mu.Lock()
+	n.rebound = true
+	n.mu.Unlock()
+	for _, url := range []string{"http://public.test/secret", "http://public.test.:8080/secret"} {
+		assert.ErrorIs(t, get(t.Context(), n.client, url), ErrPrivateAddress, url)
+	}
+	assert.Empty(t, n.inside)
+}
+
+func TestSitemapsAreGuarded(t *testing.T) {
+	n := newNetwork(t, "http", Config{})
+	n.robots = reply(200, "Sitemap: http://secret.test/map\nSitemap: http://127.0.0.1/map\nSitemap: http://inside.test/map\n"+
+		"Sitemap: http://public2.test/map\n")
+	require.NoError(t, get(t.Context(), n.client, "http://inside.test/chosen"))
+	r, err := n.client.Robots(t.Context(), "http://public.test")
+	require.NoError(t, err)
+	require.Len(t, r.Sitemaps(), 4)
+	for _, sitemap := range r.Sitemaps()[:3] {
+		assert.ErrorIs(t, get(t.Context(), n.client, sitemap), ErrPrivateAddress, sitemap)
+	}
+	require.NoError(t, get(t.Context(), n.client, r.Sitemaps()[3]))
+	require.NoError(t, get(t.Context(), n.client, "http://inside.test/again"))
+	assert.Equal(t, []string{"inside.test/robots.txt", "inside.test/chosen", "inside.test/again"}, n.inside)
+}
+
+func TestWithReferrer(t *testing.T) {
+	n := newNetwork(t, "http", Config{})
+	for _, url := range []string{"http://public.test", "http://inside.test"} {
+		require.NoError(t, get(t.Context(), n.client, url))
+	}
+	n.inside = nil
+	for _, from := range []string{"http://public.test/index.xml", "http://never-seen.test/", "not a URL"} {
+		ctx := WithReferrer(t.Context(), from)
+		assert.ErrorIs(t, get(ctx, n.client, "http://secret.test/"), ErrPrivateAddress, from)
+		_, err := n.client.Allowed(ctx, "http://secret.test/")
+		assert.ErrorIs(t, err, ErrPrivateAddress, from)
+		assert.NoError(t, get(ctx, n.client, "http://public2.test/"), from)
+	}
+	assert.Empty(t, n.inside)
+	assert.NoError(t, get(WithReferrer(t.Context(), "http://inside.test/index.xml"), n.client, "http://secret.test/"))
+}
