@@ -23,14 +23,14 @@ import (
 // only. Another [http.Transport] may connect to such an address, but the Client
 // stops the request before it is sent.
 func NewTransport() *http.Transport {
-	t := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
+	t := &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: new(net.Dialer).DialContext, ForceAttemptHTTP2: true}
 	if standard, ok := http.DefaultTransport.(*http.Transport); ok {
 		t = standard.Clone()
 	}
-	if t.DialContext == nil {
-		t.DialContext = new(net.Dialer).DialContext
+	// A program may have replaced the default with a transport that dials by other means.
+	if t.DialContext != nil {
+		t.DialContext = privatenet.WrapDial(t.DialContext)
 	}
-	t.DialContext = privatenet.WrapDial(t.DialContext)
 	return t
 }
 

@@ -60,6 +60,12 @@ func (s *server) start() {
 	}, patience, tick)
 }
 
+// addUser adds the user of docs/redis.md, with any further permissions.
+func (s *server) addUser(more ...string) {
+	rules := append(strings.Fields("on >secret ~robots:* +get +set +del +eval +evalsha +time +info"), more...)
+	require.NoError(s.tb, s.client.ACLSetUser(s.tb.Context(), "crawler", rules...).Err())
+}
+
 func (s *server) kill() {
 	_ = s.cmd.Process.Kill()
 	_ = s.cmd.Wait()

@@ -133,7 +133,7 @@ func TestEntryVersion1(t *testing.T) {
 
 func TestHugeDelayHasABoundedKey(t *testing.T) {
 	t.Parallel()
-	r, s := newServer(t), newSite(t, math.MaxInt64)
+	r, s := newServer(t), newSite(t, 285*365*24*time.Hour)
 	require.NoError(t, get(t.Context(), newClient(t, New(r.client)), s.url))
 	_, err := New(r.client).Claim(t.Context(), fetch.Key{Origin: "direct"}, fetch.RequestTurn, "a", math.MaxInt64)
 	require.NoError(t, err)
@@ -144,16 +144,10 @@ func TestHugeDelayHasABoundedKey(t *testing.T) {
 	}
 }
 
-// The rule is the one in docs/redis.md.
 func TestDocumentedACL(t *testing.T) {
 	t.Parallel()
 	r := newServer(t)
-	rule := "ACL SETUSER crawler on >secret ~robots:* +get +set +del +eval +evalsha +time +info"
-	var command []any
-	for word := range strings.FieldsSeq(rule) {
-		command = append(command, word)
-	}
-	require.NoError(t, r.client.Do(t.Context(), command...).Err())
+	r.addUser()
 	limited := redis.NewClient(&redis.Options{Addr: r.addr(), Username: "crawler", Password: "secret"})
 	defer limited.Close()
 	require.NoError(t, storetest.TestStore(t.Context(), New(limited)))

@@ -165,9 +165,15 @@ func TestCluster(t *testing.T) {
 		assert.Positive(t, n.client.DBSize(t.Context()).Val())
 	}
 
-	oneAddress := redis.NewUniversalClient(&redis.UniversalOptions{Addrs: []string{nodes[0].addr()}, IsClusterMode: true})
+	// This client has one address, and only the permissions that docs/redis.md lists.
+	for _, n := range nodes {
+		n.addUser("+cluster|slots", "+command")
+	}
+	oneAddress := redis.NewUniversalClient(&redis.UniversalOptions{
+		Addrs: []string{nodes[0].addr()}, IsClusterMode: true, Username: "crawler", Password: "secret",
+	})
 	defer oneAddress.Close()
-	require.NoError(t, storetest.TestStore(t.Context(), New(oneAddress).WithPrefix("one:")))
+	require.NoError(t, storetest.TestStore(t.Context(), New(oneAddress).WithPrefix("robots:one:")))
 
 	a, b := newSite(t, delay), newSite(t, delay)
 	crawl(t, newWorkers(t, addrs), a, b)
