@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -323,4 +325,16 @@ func TestReportsCanBeStored(t *testing.T) {
 			assert.Equal(t, want, got)
 		}
 	})
+}
+
+func TestDocsListEveryCode(t *testing.T) {
+	source, err := os.ReadFile("finding.go")
+	require.NoError(t, err)
+	docs, err := os.ReadFile("../docs/audit.md")
+	require.NoError(t, err)
+	codes := regexp.MustCompile(`Code = "(.*?)"`).FindAllStringSubmatch(string(source), -1)
+	require.NotEmpty(t, codes)
+	for _, code := range codes {
+		assert.Contains(t, string(docs), "`"+code[1]+"`")
+	}
 }

@@ -72,8 +72,8 @@ func (l *downloadLog) record(url string) downloadRecord {
 // The body can still be read from its start afterwards.
 func peekPage(req *http.Request, resp *http.Response) *page.Page {
 	const peekSize = 64 << 10
-	if resp.StatusCode/100 == 3 {
-		return nil
+	if resp.StatusCode/100 == 3 || resp.StatusCode == http.StatusNotFound {
+		return nil // never a challenge, and too common to read for nothing
 	}
 	start, err := io.ReadAll(io.LimitReader(resp.Body, peekSize))
 	var rest io.Reader = resp.Body

@@ -85,7 +85,7 @@ func (f *findings) addRobotsState(rules siteRules, agents []string) {
 
 func (f *findings) addUnreachable(rules siteRules, agents []string) {
 	if errors.Is(rules.err, fetch.ErrPrivateAddress) {
-		f.add(lint.Warning, NotFetched, "robots.txt was not requested: %s", describe(rules.err))
+		f.add(lint.Warning, NotFetched, "robots.txt was not read: %s", describe(rules.err))
 		return
 	}
 	problem := "robots.txt answers " + statusText(rules.Status)

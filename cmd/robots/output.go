@@ -16,12 +16,13 @@ import (
 	"github.com/robots/robots/lint"
 )
 
-// Whatever comes from a file, a site or an argument passes through one of
-// printable.String, writeJSON and writeCSV on its way out.
+// Text from a file, a site or an argument must be written with printable.String,
+// writeJSON or writeCSV, so that it cannot control a terminal or a spreadsheet.
 
-// A format is the choice of -json and -csv.
+// A format holds the values of -json and -csv.
 type format struct{ json, csv bool }
 
+// formatFlags defines -json and, if withCSV is set, -csv.
 func formatFlags(flags *flag.FlagSet, withCSV bool) *format {
 	f := new(format)
 	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
@@ -38,7 +39,8 @@ func (f *format) check() error {
 	return nil
 }
 
-// writeJSON writes a line of JSON with no character that a terminal acts on.
+// writeJSON writes one line of JSON. It escapes every character that is not
+// printable, including those that encoding/json leaves as they are.
 func writeJSON[Row any](a *app, row Row) {
 	var line strings.Builder
 	enc := json.NewEncoder(&line)
@@ -48,7 +50,7 @@ func writeJSON[Row any](a *app, row Row) {
 	}
 	for _, r := range line.String() {
 		if r == '\n' || unicode.IsPrint(r) {
-			fmt.Fprintf(a.stdout, "%c", r)
+			_, _ = a.stdout.WriteRune(r) // run reports a failed write
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, r) {
@@ -57,13 +59,15 @@ func writeJSON[Row any](a *app, row Row) {
 	}
 }
 
-// formulas defuses what would start a cell where the list separator is a semicolon.
-var formulas = strings.NewReplacer(";=", ";'=", ";+", ";'+", ";-", ";'-", ";@", ";'@", `;"`, `;'"`)
+// In some countries a spreadsheet starts a new cell at each semicolon.
+// semicolonEscaper keeps the text after one from being read as a formula.
+var semicolonEscaper = strings.NewReplacer(";=", ";'=", ";+", ";'+", ";-", ";'-", ";@", ";'@", `;"`, `;'"`)
 
-// writeCSV writes a row in which a spreadsheet finds no formula.
+// writeCSV writes one row. It puts an apostrophe before any cell that a
+// spreadsheet would read as a formula.
 func (a *app) writeCSV(cells ...string) {
 	for i, cell := range cells {
-		cell = formulas.Replace(printable.String(cell))
+		cell = semicolonEscaper.Replace(printable.String(cell))
 		if strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 {
 			cell = "'" + cell
 		}
@@ -75,7 +79,7 @@ func (a *app) writeCSV(cells ...string) {
 	fmt.Fprint(a.stdout, line.String())
 }
 
-// A colour is the parameter of an ANSI escape.
+// A colour is the number of a colour in an ANSI escape sequence.
 type colour string
 
 const (
@@ -87,7 +91,7 @@ const (
 
 var severityColours = map[lint.Severity]colour{lint.Hint: cyan, lint.Warning: yellow, lint.Error: red}
 
-// wantsColour follows https://no-color.org.
+// wantsColour reports whether to use colour. It follows https://no-color.org.
 func wantsColour(terminal bool, getenv func(string) string) bool {
 	return terminal && getenv("NO_COLOR") == "" && getenv("TERM") != "dumb"
 }
@@ -99,7 +103,7 @@ func (a *app) paint(c colour, s string) string {
 	return "\x1b[" + string(c) + "m" + s + "\x1b[0m"
 }
 
-// A verdict is a word for an outcome.
+// A verdict is the word that the output uses for a decision about a URL.
 type verdict string
 
 const (
@@ -117,7 +121,8 @@ func verdictOf(d robots.Decision) verdict {
 	return blocked
 }
 
-// grounds returns the deciding rule, or the reason why there is none.
+// grounds returns the rule that decided. If no rule did, it returns the reason in
+// parentheses.
 func grounds(d robots.Decision) string {
 	if d.Reason == robots.MatchedRule {
 		return printable.Short(d.Rule.String(), 200)
@@ -125,9 +130,10 @@ func grounds(d robots.Decision) string {
 	return "(" + d.Reason.String() + ")"
 }
 
-// writeTable aligns rows of printable cells, and colours the first of each, a verdict.
+// writeTable writes rows in aligned columns. The cells must be safe to print. The
+// first cell of a row is coloured if it is a verdict.
 func (a *app) writeTable(rows [][]string) {
-	const widest = 72 // one long URL must not push every row aside
+	const widest = 72 // a longer cell does not widen its column
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
@@ -145,10 +151,10 @@ func (a *app) writeTable(rows [][]string) {
 	}
 }
 
-// progressOf returns a function that shows how much of total is done.
+// progressOf returns a function that shows how many of total URLs are done.
 func (a *app) progressOf(total int) func(done int) {
 	return func(done int) {
-		// A few hundred updates are enough, unless output has wiped the last one.
+		// A few hundred updates are enough, unless other output has erased the last one.
 		if a.progress && (!a.progressShown || done%(total/500+1) == 0) {
 			a.stdout.Flush()
 			fmt.Fprintf(a.stderr, "\r%d of %d URLs", done, total)

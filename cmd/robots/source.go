@@ -76,6 +76,9 @@ func (a *app) download(ctx context.Context, source string) (sourceFile, error) {
 		return sourceFile{}, fmt.Errorf("%s is not a valid URL: %w", name, err)
 	}
 	a.net.credentials.Add(source)
+	if _, path, _ := origin.Split(source); len(path) > 1 && strings.HasSuffix(path, "/") {
+		a.note(fmt.Sprintf("%s names no file, so the site's %s is used", credentials.Redact(source), name))
+	}
 	if isSiteRobots(name) {
 		return a.downloadSiteRobots(ctx, name)
 	}

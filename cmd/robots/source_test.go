@@ -19,6 +19,7 @@ func TestSourceURLNamesAFile(t *testing.T) {
 	} {
 		assert.Equal(t, found, run(t, "", "check -file "+site.URL+path+" "+blocked).status, path)
 	}
+	assert.Contains(t, run(t, "", "lint "+site.URL+"/new/").stderr, "names no file")
 	assert.Equal(t, found, run(t, "", "diff "+site.URL+" "+site.URL+"/new/robots.txt").status)
 }
 
