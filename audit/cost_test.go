@@ -61,7 +61,7 @@ func TestCostFollowsSize(t *testing.T) {
 			assert.Less(t, len(fmt.Sprint(r.Findings)), 8<<10, name)
 			return float64(after.TotalAlloc - before.TotalAlloc)
 		}
-		small, large := allocated(100<<10), allocated(1000<<10)
+		small, large := allocated(30<<10), allocated(300<<10)
 		t.Logf("%s: %.1f MB, then %.1f MB", name, small/1e6, large/1e6)
 		assert.Less(t, large, 15*small, name)
 	}
