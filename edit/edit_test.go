@@ -32,10 +32,6 @@ func TestEdits(t *testing.T) {
 		want string
 	}{
 		{
-			"an emptied group does not overrule a new one", "UA a*|UA b|Disallow:|UA a|Allow: /x|",
-			operation{disallowAll, "a", ""}, "UA b|Disallow:|UA a|Allow:||UA a|Disallow: /|",
-		},
-		{
 			"a rule joins its group", "# top|UA *|Disallow: /a # old||# next|UA b|Allow: /|",
 			operation{disallow, "*", "/b"}, "# top|UA *|Disallow: /a # old|Disallow: /b||# next|UA b|Allow: /|",
 		},
@@ -84,6 +80,10 @@ func TestEdits(t *testing.T) {
 				"UA a|Content-Signal: ai-train=no|Disallow: /x # why|Allow: /x/y|License: https://a.example/l|",
 		},
 		{
+			"a new group keeps a refusal with a misspelt key", "UA *|Content-Signals: ai-train=no|Allow: /|",
+			operation{disallowAll, "a", ""}, "UA *|Content-Signals: ai-train=no|Allow: /||UA a|Content-Signals: ai-train=no|Disallow: /|",
+		},
+		{
 			"a new group copies the fallback's", "UA *|Disallow: /x|UA msnbot|Disallow: /y|",
 			operation{disallow, "bingbot", "/z"}, "UA *|Disallow: /x|UA msnbot|Disallow: /y||UA bingbot|Disallow: /y|Disallow: /z|",
 		},
@@ -110,6 +110,10 @@ func TestEdits(t *testing.T) {
 		{
 			"DisallowAll removes the exceptions", "UA a|Allow: /x # press|Disallow: /y|Allow: /*.css|",
 			operation{disallowAll, "a", ""}, "UA a|# press|Disallow: /y|Disallow: /|",
+		},
+		{
+			"an emptied group does not overrule a new one", "UA a*|UA b|Disallow:|UA a|Allow: /x|",
+			operation{disallowAll, "a", ""}, "UA b|Disallow:|UA a|Allow:||UA a|Disallow: /|",
 		},
 		{
 			"the last rule leaves an empty one", "UA a|Disallow: /x # why|UA b|Disallow: /|",
@@ -188,6 +192,7 @@ func TestRefusals(t *testing.T) {
 		{"UA *|Disallow: /*.pdf|", operation{allow, "a", "/.pdf"}, edit.ErrUnsafe, "would have no effect for a"},
 		{"UA Yandex|Allow: /|", operation{disallow, "Yandex", "/$"}, edit.ErrUnsafe, "overrules it"},
 		{"", operation{disallowAll, "Googlebot2", ""}, edit.ErrUnsafe, "also applies to Googlebot"},
+		{"", operation{disallowAll, "Googlebot-X2", ""}, edit.ErrUnsafe, "reads the name as Googlebot-X"},
 		{"UA a|Allow: /|", operation{disallowAll, "a b", ""}, edit.ErrUnsafe, "also applies to a"},
 		{"UA a, b|Allow: /|", operation{disallowAll, "a", ""}, edit.ErrUnsafe, "names more than a"},
 		{"UA *||UA b|Allow: /x|Disallow: /|", operation{removeAllow, "*", "/x"}, edit.ErrUnsafe, "crawlers disagree"},

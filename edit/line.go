@@ -7,6 +7,7 @@ import (
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/printable"
 	"github.com/robots/robots/internal/record"
+	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -20,6 +21,10 @@ type line struct {
 	// endsMarkup is set on a User-agent line or a rule that follows HTML. Without
 	// that line, the records after it would be taken for part of the page.
 	endsMarkup bool
+
+	// refusalsOnly is set on a Content-Signal or Content-Usage line whose key is
+	// misspelt. Its refusals count, so it is indexed and copied like a correct line.
+	refusalsOnly bool
 
 	in [dialect.Count]reading
 }
@@ -66,7 +71,13 @@ func withComment(text, comment string) string {
 func (l *line) read(s *syntax.Scanner, d dialect.ID) {
 	r := &l.in[d]
 	r.kind = s.Kind
-	if !s.Kind.IsRecord() {
+	if s.Kind == syntax.Unknown && !s.InMarkup {
+		if field, ok := statement.FieldLike(string(s.Key())); ok {
+			r.kind = syntax.KindOf([]byte(field.String()), false)
+			l.refusalsOnly = true
+		}
+	}
+	if !r.kind.IsRecord() {
 		return
 	}
 	skipped := 0

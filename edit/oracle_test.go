@@ -20,6 +20,7 @@ import (
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pattern"
+	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -338,7 +339,8 @@ func requireTextKept(t *testing.T, context editContext) {
 	yandex.Reset(context.before, dialect.Yandex, robots.DefaultMaxSize)
 	for s.Scan() && google.Scan() && yandex.Scan() {
 		var found bool
-		if s.Kind.IsRecord() || google.Kind.IsRecord() || yandex.Kind.IsRecord() {
+		_, isSignal := statement.FieldLike(string(s.Key()))
+		if isSignal || s.Kind.IsRecord() || google.Kind.IsRecord() || yandex.Kind.IsRecord() {
 			_, comment, _ := strings.Cut(string(s.Text), "#")
 			found = comment == "" || strings.Contains(string(context.after), "#"+comment)
 		} else {

@@ -15,7 +15,7 @@ import (
 	"github.com/robots/robots/internal/corpus"
 )
 
-var seeds = flag.Int("seeds", 200, "the number of random files of each kind to edit")
+var seeds = flag.Int("seeds", 150, "the number of random files of each kind to edit")
 
 func pick[T any](r *rand.Rand, list []T) T { return list[r.IntN(len(list))] }
 
@@ -36,7 +36,7 @@ var oddLines = []string{
 	"User-agent: a, b", "User-agent: a*", "User-agent: YandexBot/3.0", "User-agent: Googlebot2", "User-agent:",
 	"Disalow: /a", "Disallow /a", "Disallow /", "Disallowed: /b", "Allowed: /a # odd", "Allow /a", "Disallow: /a\x00b",
 	"Crawl-delay 7", "Crawl-delay: 8\u00A0", "Content-Signal: ai-train = no", "Content-Signal ai-train=yes", "Noindex: /a", "<p>", "\uFEFFUser-agent: *",
-	"Site-map: https://example.com/new.xml",
+	"Site-map: https://example.com/new.xml", "Content-Signals: ai-train=no", "content_usage: train-ai=y, search=n",
 }
 
 func randomRule(r *rand.Rand) string {

@@ -36,6 +36,9 @@ func (f *File) newTarget(name string) (*target, error) {
 			t.dialects = append(t.dialects, c.Dialect)
 		}
 	}
+	if whole, _ := agent.InLine(name, t.crawler.Dialect); whole != name {
+		return nil, fmt.Errorf("%w: no User-agent line can name %s, because that crawler reads the name as %s", ErrUnsafe, name, whole)
+	}
 	return t, t.checkShorterNames()
 }
 

@@ -189,12 +189,13 @@ type signal struct {
 	field      statement.Field
 	value      string
 	path, text string // the two parts of value
+	misspelt   bool   // the line's key is misspelt
 }
 
 func readSignal(l *line) signal {
 	kind, value := l.record()
 	path, text := statement.CutPath(value)
-	return signal{statement.FieldOf(kind.Key()), value, path, text}
+	return signal{statement.FieldOf(kind.Key()), value, path, text, l.refusalsOnly}
 }
 
 func (s signal) answer(use statement.Use) statement.Answer {
@@ -206,7 +207,9 @@ func (s signal) isForWholeSite() bool {
 }
 
 // isGeneral reports whether s is well formed and is for the whole site.
-func (s signal) isGeneral() bool { return s.isForWholeSite() && statement.Valid(s.field, s.value) }
+func (s signal) isGeneral() bool {
+	return !s.misspelt && s.isForWholeSite() && statement.Valid(s.field, s.value)
+}
 
 // itemsExcept returns the items that are not about use.
 func (s signal) itemsExcept(use statement.Use) []statement.Item {
