@@ -19,6 +19,7 @@ import (
 // It is a hash table with chaining. A Go map would need a lower-case copy of every
 // name, and for the 200,000 names that a file can hold it is too slow to build.
 type agentIndex struct {
+	file     *File
 	buckets  []int32   // the latest mention with each hash, or 0
 	mentions []mention // the first is unused, so that 0 can mean none
 	noGroup  Rules
@@ -30,7 +31,7 @@ type agentIndex struct {
 // A mention is one name in one User-agent line.
 type mention struct {
 	rules    atomic.Pointer[Rules] // set only in the latest mention of a name
-	line     int32                 // the index in File.agents
+	agent    int32                 // the index in File.agents
 	nameLen  int32                 // the name is this much of the line's value
 	previous int32                 // the mention before this one in its bucket, or 0
 }
@@ -40,6 +41,7 @@ var agentSeed = maphash.MakeSeed()
 
 func newAgentIndex(f *File) *agentIndex {
 	x := &agentIndex{
+		file:     f,
 		buckets:  make([]int32, 2*len(f.agents)+1),
 		mentions: make([]mention, 1, len(f.agents)+1),
 		noGroup:  f.noGroupRules(),
@@ -61,19 +63,19 @@ func (x *agentIndex) bucket(name string) *int32 {
 	return &x.buckets[uint32(hash)%uint32(len(x.buckets))]
 }
 
-func (x *agentIndex) add(name string, line int) {
+func (x *agentIndex) add(name string, i int) {
 	if name == "" {
 		return
 	}
 	bucket := x.bucket(name)
-	x.mentions = append(x.mentions, mention{line: int32(line), nameLen: int32(len(name)), previous: *bucket})
+	x.mentions = append(x.mentions, mention{agent: int32(i), nameLen: int32(len(name)), previous: *bucket})
 	*bucket = int32(len(x.mentions) - 1)
 }
 
 // name returns the name of mention i as the file spells it.
 func (x *agentIndex) name(i int32) string {
-	f, m := x.noGroup.file, &x.mentions[i]
-	return f.table.Slice(f.agents[m.line].value)[:m.nameLen]
+	f, m := x.file, &x.mentions[i]
+	return f.table.Slice(f.agents[m.agent].value)[:m.nameLen]
 }
 
 // find returns mention i if it has the given name, or else the nearest earlier one
@@ -100,10 +102,11 @@ func (x *agentIndex) lookup(name string) *Rules {
 
 // newRules returns the Rules for a name, given its latest mention.
 func (x *agentIndex) newRules(latest int32) *Rules {
-	r, f := x.noGroup, x.noGroup.file
+	f := x.file
+	r := f.noGroupRules()
 	for i := latest; i != 0; i = x.find(r.agent, x.mentions[i].previous) {
 		r.agent = x.name(i) // The earliest spelling stays.
-		r.lines = append(r.lines, x.mentions[i].line)
+		r.lines = append(r.lines, x.mentions[i].agent)
 	}
 	slices.Reverse(r.lines)
 	r.timing = new(timingCache)

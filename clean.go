@@ -16,11 +16,11 @@ import (
 // order and spelling. If none is left, the "?" is removed too.
 //
 // Clean returns its argument unchanged if that is not valid for [Rules.Allowed], or
-// if matching it would pass the work limit; see [TooComplex].
+// if matching it would exceed the work limit; see [TooComplex].
 func (f *File) Clean(rawURL string) string {
 	beforeFragment, _, _ := strings.Cut(rawURL, "#")
 	base, query, _ := strings.Cut(beforeFragment, "?")
-	if query == "" || base == "" || len(rawURL) > pattern.MaxPath || !f.hasRecord(syntax.CleanParam) {
+	if query == "" || base == "" || len(rawURL) > pattern.MaxPath || f.count(syntax.CleanParam) == 0 {
 		return rawURL
 	}
 	path, refusal := pathOf(base)
@@ -51,12 +51,12 @@ func paramName(param string) string {
 	return name
 }
 
-// deleteCleanParams deletes from names those that a Clean-param line lists for path.
+// deleteCleanParams deletes from keep the names that a Clean-param line lists for path.
 // It reports whether it stayed within the work limit.
 //
 // The lines are read again for each URL. An index of their names could take many
 // times the memory of the file, and real files have only a few such lines.
-func (f *File) deleteCleanParams(names map[string]bool, path string) (ok bool) {
+func (f *File) deleteCleanParams(keep map[string]bool, path string) (withinLimit bool) {
 	var p pattern.Path
 	p.Set(path, dialect.RFC9309)
 	defer p.Free()
@@ -65,7 +65,7 @@ func (f *File) deleteCleanParams(names map[string]bool, path string) (ok bool) {
 		listed, prefix := record.CutCleanParam(value)
 		applies := false
 		for name := range strings.SplitSeq(listed, "&") {
-			if name == "" || !names[name] {
+			if name == "" || !keep[name] {
 				continue
 			}
 			// The prefix is matched only if it matters, and only once.
@@ -73,7 +73,7 @@ func (f *File) deleteCleanParams(names map[string]bool, path string) (ok bool) {
 			if !applies {
 				break
 			}
-			delete(names, name)
+			delete(keep, name)
 		}
 	}
 	return !p.OverLimit()

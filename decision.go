@@ -60,8 +60,8 @@ const (
 	FileIgnored                   // allowed: the dialect ignores a file of this size
 	BadArgument                   // not allowed: the argument is neither a path nor an absolute URL
 	TooLong                       // not allowed: the argument is longer than 16 KiB
-	TooComplex                    // not allowed: matching the wildcards would pass the work limit
-	Unreachable                   // not allowed: the site gave no robots.txt; see [ReadResponse]
+	TooComplex                    // not allowed: matching the wildcards would exceed the work limit
+	Unreachable                   // not allowed: the response did not tell what is allowed; see [ReadResponse]
 )
 
 // reasons is the table of reasons.

@@ -89,8 +89,8 @@ func (f *File) UnmarshalJSON(data []byte) error {
 		kind := syntax.KindIn(key, p.dialect.Traits())
 		size += len(value)
 		validLine := previous < l.Line && l.Line <= pattern.MaxLine
-		validRecord := !bytes.ContainsAny(value, "\r\n") && (kind.IsRecord() || isExtension(key, value))
-		if !validLine || !validRecord || size > ceilingMaxSize {
+		validRecord := !bytes.ContainsAny(value, "\r\n") && (kind.IsRecord() || looksLikeRecord(key, value))
+		if !validLine || !validRecord || size > largestMaxSize {
 			return fmt.Errorf("robots: stored File is damaged at line %d", l.Line)
 		}
 		previous = l.Line
@@ -120,11 +120,15 @@ func (f *File) MarshalBinary() ([]byte, error) { return f.MarshalJSON() }
 // UnmarshalBinary reads what [File.MarshalBinary] stored.
 func (f *File) UnmarshalBinary(data []byte) error { return f.UnmarshalJSON(data) }
 
-var errStoreRules = errors.New("robots: Rules cannot be stored; store the File, and call For after reading it back")
+// noTextForm makes an encoder fail on the type that embeds it. Encoders skip unexported
+// fields, so they would otherwise store Rules, or a File that is not behind a pointer,
+// as an empty object. That would allow everything when it is read back.
+type noTextForm struct{}
 
-// MarshalText always fails. Without it, encoding/json would store Rules as an empty
-// object, which would allow everything when read back. Store the [File] instead.
-func (Rules) MarshalText() ([]byte, error) { return nil, errStoreRules }
+var errNoTextForm = errors.New("robots: this value cannot be stored; store the *File with encoding/json or encoding/gob")
 
-// UnmarshalText always fails; see [Rules.MarshalText].
-func (*Rules) UnmarshalText([]byte) error { return errStoreRules }
+// MarshalText always fails.
+func (noTextForm) MarshalText() ([]byte, error) { return nil, errNoTextForm }
+
+// UnmarshalText always fails.
+func (*noTextForm) UnmarshalText([]byte) error { return errNoTextForm }

@@ -110,14 +110,19 @@ func FuzzUnmarshal(f *testing.F) {
 func TestRulesCannotBeStored(t *testing.T) {
 	rules := parse(t, blocksA).For("bot")
 	_, err := json.Marshal(struct{ R *robots.Rules }{rules})
-	assert.ErrorContains(t, err, "store the File")
+	assert.ErrorContains(t, err, "store the *File")
 	_, err = json.Marshal(struct{ R robots.Rules }{*rules})
-	assert.ErrorContains(t, err, "store the File")
+	assert.ErrorContains(t, err, "store the *File")
 	assert.Error(t, gob.NewEncoder(io.Discard).Encode(struct {
 		Name string
 		R    *robots.Rules
 	}{"a", rules}))
 	assert.Error(t, json.Unmarshal([]byte(`{"R":{}}`), new(struct{ R *robots.Rules })))
+}
+
+func TestFileNeedsAPointerToBeStored(t *testing.T) {
+	_, err := json.Marshal(map[string]robots.File{"a": {}})
+	assert.ErrorContains(t, err, "store the *File")
 }
 
 func TestStoredDecision(t *testing.T) {

@@ -71,32 +71,32 @@ func (f *File) For(agent string, fallbacks ...string) *Rules {
 	return rules
 }
 
-// chooseName calls hasGroup with each name that a crawler obeys, the best first,
-// until it returns true.
-func (f *File) chooseName(crawler string, fallbacks []string, hasGroup func(name string) bool) {
+// chooseName calls tryName with each name that a crawler obeys, the best first,
+// until it reports that it has found a group.
+func (f *File) chooseName(crawler string, fallbacks []string, tryName func(name string) bool) {
 	name := agent.Name(crawler)
 	known := agent.Lookup(name)
-	if known.FullName != "" && f.table.Dialect.Traits().WholeAgents && hasGroup(known.FullName) {
+	if known.FullName != "" && f.table.Dialect.Traits().WholeAgents && tryName(known.FullName) {
 		return
 	}
-	if hasGroup(name) {
+	if tryName(name) {
 		return
 	}
 	for _, fallback := range fallbacks {
-		if hasGroup(agent.Name(fallback)) {
+		if tryName(agent.Name(fallback)) {
 			return
 		}
 	}
-	if known.Fallback != "" && hasGroup(known.Fallback) {
+	if known.Fallback != "" && tryName(known.Fallback) {
 		return
 	}
 	for _, fallback := range fallbacks {
-		if next := agent.Lookup(agent.Name(fallback)).Fallback; next != "" && hasGroup(next) {
+		if next := agent.Lookup(agent.Name(fallback)).Fallback; next != "" && tryName(next) {
 			return
 		}
 	}
 	if !known.IgnoresStar || f.unreachable {
-		hasGroup(agent.Star)
+		tryName(agent.Star)
 	}
 }
 

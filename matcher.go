@@ -2,6 +2,7 @@ package robots
 
 import (
 	"net/url"
+	"strings"
 
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/origin"
@@ -14,6 +15,8 @@ import (
 //
 // Rules cannot be stored. Store the [File] instead.
 type Rules struct {
+	noTextForm
+
 	// A query needs only the first three fields, and so does not touch the File.
 	set     *pattern.Set // nil if no group applies
 	dialect dialect.ID
@@ -85,7 +88,8 @@ func (r *Rules) ExplainURL(u *url.URL) Decision {
 	if u.Host != "" && u.Opaque == "" && target[0] != '/' {
 		target = "/" + target // as u.String does
 	}
-	return r.Explain(target)
+	// A "#" in u.RawQuery is sent to the server, so it does not start a fragment.
+	return r.Explain(strings.ReplaceAll(target, "#", "%23"))
 }
 
 // allows returns the verdict for a result of decide.

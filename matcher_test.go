@@ -58,6 +58,7 @@ func TestAllowedURL(t *testing.T) {
 	}
 	assert.True(t, r.AllowedURL(&url.URL{Scheme: "https", Host: "h", Path: "y"}))
 	assert.False(t, r.AllowedURL(nil))
+	assert.False(t, parse(t, "User-agent: *\nDisallow: /*x").For("bot").AllowedURL(&url.URL{Path: "/", RawQuery: "q=#x"}))
 }
 
 // mixedRules returns a file of n prefix, suffix and substring rules.

@@ -59,6 +59,8 @@ func TestFootprint(t *testing.T) {
 		"User-agent: *\n" + corpus.Numbered(9000, "Allow: /*word%d"),
 		"User-agent: *\n" + corpus.Numbered(500, "Allow: /*%d"+strings.Repeat("é", 200)),
 		corpus.Numbered(9000, "User-agent: b%d\nCrawl-delay: 1"),
+		"User-agent: *\n" + corpus.Numbered(500, "Allow: /%d"+strings.Repeat("я", 500)+"*b"),
+		"User-agent: *\n" + corpus.Numbered(500, "Allow: /%d"+strings.Repeat("a", 1000)+"*b"),
 		corpus.Numbered(9000, "User-agent: Bot%d x"),
 		corpus.Numbered(9000, "User-agent: *\nRequest-rate: 1/1%d\nVisit-time: 0100-0200"),
 		"User-agent: *\n" + corpus.Numbered(9000, "Request-rate: 1/%d"),

@@ -80,7 +80,7 @@ func (p *parser) parse() (*File, error) {
 			p.addRule(s.Kind, s.Value(), s.Number)
 		case s.Kind == syntax.UserAgent:
 			p.addAgent(s.Value(), s.Number, &s.Tracker)
-		case s.Kind.IsRecord(), s.Kind == syntax.Unknown && !s.InMarkup && isExtension(s.Key(), s.Value()):
+		case s.Kind.IsRecord(), s.Kind == syntax.Unknown && !s.InMarkup && looksLikeRecord(s.Key(), s.Value()):
 			p.addRecord(s.Kind, s.Key(), s.Value(), s.Number, &s.Tracker)
 		}
 	}
@@ -153,9 +153,9 @@ func isUninterpreted(kind syntax.Kind) bool { return kind == syntax.Unknown || k
 
 const maxKeyLen = 64
 
-// isExtension reports whether a line with an unknown key is a record. Prose, code
+// looksLikeRecord reports whether a line with an unknown key is a record. Prose, code
 // and bare URLs can hold a colon too.
-func isExtension(key, value []byte) bool {
+func looksLikeRecord(key, value []byte) bool {
 	if len(key) == 0 || len(key) > maxKeyLen || !ascii.IsLetter(key[0]) || bytes.HasPrefix(value, []byte("//")) {
 		return false
 	}

@@ -16,7 +16,7 @@ import (
 // repeats. They may be relative, or on another host.
 func (f *File) Sitemaps() []string {
 	var sitemaps []string
-	seen := make(map[string]bool, len(f.records))
+	seen := make(map[string]bool, f.count(syntax.Sitemap))
 	for value := range f.values(syntax.Sitemap) {
 		if value != "" && !seen[value] {
 			seen[value] = true
@@ -49,7 +49,7 @@ func (f *File) Host() string {
 
 // A Record is a line with a key and a value.
 type Record struct {
-	Key   string // in its standard spelling, or as written if it is one of [File.Unknown]
+	Key   string // as written for the records that [File.Unknown] lists, and otherwise in its standard spelling
 	Value string
 	Line  int
 }
@@ -72,8 +72,9 @@ func (f *File) publicRecord(r recordLine) Record {
 	return Record{f.key(r), f.table.Slice(r.value), int(r.line)}
 }
 
-// Unknown returns the records that this package does not interpret, such as License
-// and Noindex, in order. Prose and HTML, with its styles and scripts, are not records.
+// Unknown returns the records with unknown keys, such as Noindex, in order. It includes
+// the License lines; [Rules.Licenses] tells which of those apply to a crawler. Prose and
+// HTML, with its styles and scripts, are not records.
 func (f *File) Unknown() []Record {
 	var records []Record
 	for _, r := range f.records {
@@ -90,8 +91,12 @@ func (f *File) key(r recordLine) string {
 	return cmp.Or(written, r.kind.Key())
 }
 
-func (f *File) hasRecord(kind syntax.Kind) bool {
-	return slices.ContainsFunc(f.records, func(r recordLine) bool { return r.kind == kind })
+// count returns the number of records of one kind.
+func (f *File) count(kind syntax.Kind) (n int) {
+	for range f.values(kind) {
+		n++
+	}
+	return n
 }
 
 // values yields the values of the records of one kind.

@@ -18,14 +18,15 @@ var ErrUnreachable = errors.New("robots: robots.txt is unreachable")
 // ReadResponse reads the response to a request for robots.txt, after any redirects,
 // and applies the rules for its HTTP status (RFC 9309, 2.3.1):
 //
-//   - With 2xx the body is the file, and is read as by [Read].
-//   - With 4xx there is no file, so everything is allowed. The body is not read.
-//   - Any other status settles nothing. Neither do 206, 407, 408, 421, 425 and 429, a
-//     202 whose body has no record, or a body that cannot be read to its end.
+//   - With 5xx, 206, 407, 408, 421, 425 or 429, the file is unreachable. So it is with a
+//     202 whose body has no record, and with a body that cannot be read to its end.
+//   - With any other 2xx, the body is the file, and is read as by [Read].
+//   - With any other 4xx, there is no file, so everything is allowed. The body is not read.
+//   - With any other status, the file is unreachable.
 //
-// The File is never nil. If nothing is settled, it allows nothing, and the error
-// matches [ErrUnreachable]. Such a File cannot be stored, and behaves otherwise as if
-// it said "Disallow: /" to every crawler. The only other error is [ErrTooLarge].
+// The File is never nil. If the file is unreachable, the error matches [ErrUnreachable].
+// The File then allows nothing to any crawler, not even "/robots.txt", and cannot be
+// stored. The only other error is [ErrTooLarge].
 //
 // A nil body is empty. ReadResponse does not close the body.
 func ReadResponse(status int, body io.Reader, opts ...Option) (*File, error) {
@@ -39,7 +40,7 @@ func ReadResponse(status int, body io.Reader, opts ...Option) (*File, error) {
 	return f, err
 }
 
-// readByStatus returns a nil File if the response settles nothing.
+// readByStatus returns a nil File if the file is unreachable.
 func readByStatus(code int, body io.Reader, opts []Option) (*File, error) {
 	switch status.Of(code) {
 	case status.File:

@@ -14,9 +14,9 @@ import (
 // [Read] read whole, unless [WithMaxSize] sets another limit.
 const DefaultMaxSize = 4 << 20
 
-// ceilingMaxSize is the greatest size limit. It keeps a file's text within reach of
+// largestMaxSize is the greatest size limit. It keeps a file's text within reach of
 // 32-bit offsets, although escaping can make the text several times as long.
-const ceilingMaxSize = 256 << 20
+const largestMaxSize = 256 << 20
 
 // ErrTooLarge means that a robots.txt or a page is larger than the size limit. It
 // comes with a usable result, which is made of the input before the limit.
@@ -28,6 +28,8 @@ var ErrTooLarge = errors.New("robots: input is larger than the size limit")
 // A *File can be stored with encoding/json or encoding/gob, and gives the same
 // answers when it is read back.
 type File struct {
+	noTextForm
+
 	// These are built on first use.
 	firstAgent atomic.Pointer[cachedAgent]
 	agentIndex atomic.Pointer[agentIndex]
@@ -78,7 +80,7 @@ func WithMaxSize(bytes int) Option {
 		bytes = DefaultMaxSize
 	}
 	return func(o options) options {
-		o.maxSize = min(bytes, ceilingMaxSize)
+		o.maxSize = min(bytes, largestMaxSize)
 		return o
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // Crawl-delay, Request-rate and Visit-time belong to an agent block. Many crawlers
 // can share one block, and one crawler can have many blocks. So the records are read
-// once for the file, and the blocks of a crawler are added up once for that crawler.
+// once for the file, and the blocks of a crawler are combined once for that crawler.
 
 // A blockTiming is what the records of one agent block say about timing.
 type blockTiming struct {
@@ -54,7 +54,7 @@ func readTimings(f *File) []blockTiming {
 	return timings
 }
 
-// A crawlerTiming is the sum of the blocks of one crawler.
+// A crawlerTiming combines the blocks of one crawler: the longest delay, and all the rest.
 type crawlerTiming struct {
 	hasDelay bool
 	delay    time.Duration
@@ -66,19 +66,19 @@ type timingCache = atomic.Pointer[crawlerTiming]
 
 var noTiming crawlerTiming
 
-// readTiming returns the timing of r's crawler, which must not be changed.
-func (r *Rules) readTiming() *crawlerTiming {
+// crawlerTiming returns the timing of r's crawler, which must not be changed.
+func (r *Rules) crawlerTiming() *crawlerTiming {
 	if r.timing == nil {
 		return &noTiming
 	}
 	if r.timing.Load() == nil {
-		r.timing.Store(r.file.sumTimings(r.lines))
+		r.timing.Store(r.file.combineTimings(r.lines))
 	}
 	return r.timing.Load()
 }
 
-// sumTimings adds up the blocks of the given User-agent lines.
-func (f *File) sumTimings(lines []int32) *crawlerTiming {
+// combineTimings combines the blocks of the given User-agent lines.
+func (f *File) combineTimings(lines []int32) *crawlerTiming {
 	if f.timings.Load() == nil {
 		f.timings.Store(new(readTimings(f)))
 	}
@@ -87,7 +87,7 @@ func (f *File) sumTimings(lines []int32) *crawlerTiming {
 		return &noTiming
 	}
 
-	sum := new(crawlerTiming)
+	all := new(crawlerTiming)
 	for _, line := range lines {
 		i, found := slices.BinarySearchFunc(timings, f.agents[line].block, func(t blockTiming, block int32) int {
 			return cmp.Compare(t.block, block)
@@ -97,15 +97,15 @@ func (f *File) sumTimings(lines []int32) *crawlerTiming {
 		}
 		t := &timings[i]
 		timings = timings[i+1:] // A block counts once, even if it names the crawler twice.
-		sum.delay, sum.hasDelay = max(sum.delay, t.delay), sum.hasDelay || t.hasDelay
+		all.delay, all.hasDelay = max(all.delay, t.delay), all.hasDelay || t.hasDelay
 		if t.rates != nil {
-			sum.rates = append(sum.rates, t.rates)
+			all.rates = append(all.rates, t.rates)
 		}
 		if t.visits != nil {
-			sum.visits = append(sum.visits, t.visits)
+			all.visits = append(all.visits, t.visits)
 		}
 	}
-	return sum
+	return all
 }
 
 // CrawlDelay returns the pause that the site asks for between requests, and whether
@@ -114,7 +114,7 @@ func (f *File) sumTimings(lines []int32) *crawlerTiming {
 // A Crawl-delay line applies to the User-agent lines just above it. A crawler with a
 // group of its own does not inherit the delay of "*".
 func (r *Rules) CrawlDelay() (time.Duration, bool) {
-	t := r.readTiming()
+	t := r.crawlerTiming()
 	return t.delay, t.hasDelay
 }
 
@@ -145,8 +145,8 @@ type Rate struct {
 
 // RequestRates returns the valid Request-rate lines, in order. They have the same
 // scope as [Rules.CrawlDelay].
-func (r *Rules) RequestRates() []Rate { return slices.Concat(r.readTiming().rates...) }
+func (r *Rules) RequestRates() []Rate { return slices.Concat(r.crawlerTiming().rates...) }
 
 // VisitTimes returns the windows in which the site would like to be crawled, from
 // its valid Visit-time lines. They have the same scope as [Rules.CrawlDelay].
-func (r *Rules) VisitTimes() []Window { return slices.Concat(r.readTiming().visits...) }
+func (r *Rules) VisitTimes() []Window { return slices.Concat(r.crawlerTiming().visits...) }

@@ -4,7 +4,7 @@
 package ascii
 
 // IsLetter reports whether c is in A-Z or a-z.
-func IsLetter(c byte) bool { return c|0x20-'a' < 26 }
+func IsLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 // IsDigit reports whether c is in 0-9.
 func IsDigit(c byte) bool { return c-'0' < 10 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 )
@@ -24,6 +25,17 @@ type Hostile struct {
 	Name string
 	File func(size int) []byte
 	Path string
+}
+
+// slowToCompile returns a format for 2,000 bytes in an order that a processor cannot predict.
+func slowToCompile() string {
+	units := []string{"a", "|", "\xff", "b", ":", "$", "%%"}
+	rng := rand.New(rand.NewPCG(1, 1))
+	var b strings.Builder
+	for range 2000 {
+		b.WriteString(units[rng.IntN(len(units))])
+	}
+	return b.String()
 }
 
 // HostileFiles returns the crafted inputs that the cost of a query is tested and
@@ -65,6 +77,7 @@ func HostileFiles(pathLen int) []Hostile {
 		{"slashes-in-query", lines(star, "Disallow: /*?*"+strings.Repeat("/", 900)+"%[1]d"), path("/?", strings.Repeat("/", 899)+"|", "")},
 		{"escaped-slashes", rules("/?*" + strings.Repeat("/", 200) + "b"), path("/?b", "/%2F", "")},
 		{"escaped-path", rules("/*éé"), path("/", "é", "")},
+		{"slow-to-compile", rules("/*" + slowToCompile()), path("/", "|", "ab:$%")},
 		{"escaped-prefixes", lines(star, "Allow:/éééééééééé%[2]s"), path("/", "é", "")},
 		{"short-rules", lines(star, "Allow:/%[2]s"), path("/", "a", "")},
 		{"short-wildcards", lines(star, "Allow:*%[2]s"), path("/", "a", "")},

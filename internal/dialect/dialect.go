@@ -26,14 +26,14 @@ type Traits struct {
 	IgnoresLargeFile bool // a file larger than EngineLimit allows everything
 
 	// Lines and keys.
-	NoUTF16       bool // UTF-16 is not decoded
-	PartialBOM    bool // the first one or two bytes of a UTF-8 byte-order mark are skipped too
-	NULEndsLine   bool // the rest of a line after a NUL byte is dropped
-	MaxLine       int  // if set, the rest of a line after so many bytes is dropped
-	ExactKeys     bool // misspelt keys are unknown
-	KeyByPrefix   bool // "Disallowed" is Disallow
-	ColonSplits   bool // the first colon always ends the key, even the one in "Sitemap https://"
-	ColonRequired bool // a line without a colon is not a record
+	NoUTF16           bool // UTF-16 is not decoded, and the scanner itself skips a UTF-8 byte-order mark
+	PartialBOM        bool // the first one or two bytes of a UTF-8 byte-order mark are skipped too
+	NULEndsLine       bool // the rest of a line after a NUL byte is dropped
+	MaxLine           int  // if set, the rest of a line after so many bytes is dropped
+	ExactKeys         bool // misspelt keys are unknown
+	KeyByPrefix       bool // "Disallowed" is Disallow
+	FirstColonEndsKey bool // the first colon always ends the key, even the one in "Sitemap https://"
+	ColonRequired     bool // a line without a colon is not a record
 
 	// Groups and agents.
 	GapEndsAgents bool // a blank line, a comment or any record ends a list of User-agent lines
@@ -59,7 +59,7 @@ var table = [Count]Traits{
 		NULEndsLine:        true,
 		MaxLine:            16663,
 		KeyByPrefix:        true,
-		ColonSplits:        true,
+		FirstColonEndsKey:  true,
 		LetterAgents:       true,
 		EscapesAsWritten:   true,
 		EmptyRuleMatches:   true,

@@ -8,8 +8,8 @@ import (
 )
 
 // positions records where each byte stands in a path, as one bit set for each byte
-// value. A piece of a pattern can then be tried at every place at once, by the
-// shift-and method: take the set of places reached so far, keep those that hold the
+// value. A piece of a pattern can then be tried at every position at once, by the
+// shift-and method: take the set of positions reached so far, keep those that hold the
 // piece's next byte, and shift them on by one. For "ab" in "/aab":
 //
 //	start     01111
@@ -52,9 +52,9 @@ func (ps *positions) fill(path []byte) {
 	}
 }
 
-// ends returns the set of places where piece can end if it starts at the place
+// ends returns the set of positions where piece can end if it starts at the position
 // from or, if floating is set, anywhere later. The set's first word is the one that
-// holds from. It is nil if there is no such place, or if p reaches its work limit.
+// holds from. It is nil if there is no such position, or if p reaches its work limit.
 func (p *Path) ends(piece []byte, from int, floating bool) []uint64 {
 	ps, first := &p.scratch.positions, from/64
 	reached := ps.set(reachedSet)[first:]
@@ -96,7 +96,7 @@ func (p *Path) ends(piece []byte, from int, floating bool) []uint64 {
 	return reached
 }
 
-// matchBitParallel reports whether the tail of a pattern matches p from the place at.
+// matchBitParallel reports whether the tail of a pattern matches p from the position at.
 func (p *Path) matchBitParallel(tail []byte, anchored bool, at int) bool {
 	s := p.getScratch()
 	if s.positions.words == 0 {
@@ -121,7 +121,7 @@ func (p *Path) matchBitParallel(tail []byte, anchored bool, at int) bool {
 	return false
 }
 
-// firstEnd returns the first of the places that ends describes, or -1.
+// firstEnd returns the first of the positions that ends describes, or -1.
 func (p *Path) firstEnd(piece []byte, from int, floating bool) int {
 	if len(piece) == 0 {
 		return from

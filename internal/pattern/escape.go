@@ -65,8 +65,8 @@ func unhex(c byte) byte {
 	switch {
 	case ascii.IsDigit(c):
 		return c - '0'
-	case c|0x20-'a' < 6:
-		return c | 0x20 - 'a' + 10
+	case 'a' <= ascii.Lower(c) && ascii.Lower(c) <= 'f':
+		return ascii.Lower(c) - 'a' + 10
 	}
 	return 0xff
 }

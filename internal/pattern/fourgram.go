@@ -19,7 +19,7 @@ type fourGramIndex struct {
 	shift  uint8    // turns a hash into the number of its bit
 }
 
-// A fourGram is four literal bytes in a row, with the first in the highest place.
+// A fourGram is four literal bytes in a row, with the first in the highest bits.
 type fourGram uint32
 
 const gramLen = 4
@@ -49,7 +49,7 @@ func hasGram(tail []byte) bool {
 	return false
 }
 
-// bit returns the place of g in the filter, by Fibonacci hashing.
+// bit returns the number of g's bit in the filter, by Fibonacci hashing.
 func (x *fourGramIndex) bit(g fourGram) uint32 { return uint32(g) * 0x9e3779b1 >> x.shift }
 
 // newFourGramIndex indexes some rules of owner, each of which must have a four-gram.

@@ -41,6 +41,7 @@ type wildcard struct {
 	hasEither bool
 }
 
+// pattern returns what is needed to match w. Any rank but 0 will do for that.
 func (x *index) pattern(w *wildcard) Pattern {
 	return Pattern{Text: x.text[w.text.Start:w.text.End], Head: int(w.head), Rank: 1, hasEither: w.hasEither}
 }
@@ -80,7 +81,7 @@ func newIndex(s *Set) *index {
 	} else {
 		b.tree.add(node{}, nil, nil)
 	}
-	b.tree = slices.Clone(b.tree)
+	b.tree, b.text = slices.Clone(b.tree), slices.Clone(b.text) // without spare capacity
 	if len(b.byFourGram) > 0 {
 		b.fourGrams = newFourGramIndex(b.index, b.byFourGram)
 	}

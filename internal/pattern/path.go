@@ -16,8 +16,8 @@ const maxEscapedPath = 3*MaxPath + 1
 // MaxWork is the work limit of one query, in steps of about a nanosecond.
 //
 // Matching wildcards can cost the size of the rules times the size of the path, and
-// a site chooses both. Only that part of a query is counted. The rest takes time in
-// proportion to the size of the file or of the path.
+// a site chooses both. That part of a query is counted, and so is compiling rules. The
+// rest takes a few milliseconds at most.
 const MaxWork = 25_000_000
 
 // A Path is a path and query that is ready for matching. It must not be used by
@@ -97,6 +97,6 @@ func (p *Path) IsRobotsTxt() bool {
 // Work returns the number of steps that count towards [MaxWork] so far.
 func (p *Path) Work() int { return p.work }
 
-// OverLimit reports whether matching has passed [MaxWork]. From then on no wildcard
+// OverLimit reports whether matching has exceeded [MaxWork]. From then on no wildcard
 // matches p, so the answer to the query is not known.
 func (p *Path) OverLimit() bool { return p.work > MaxWork }

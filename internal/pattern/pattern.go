@@ -35,7 +35,7 @@ type text interface{ string | []byte }
 
 // A Pattern is a compiled rule.
 type Pattern struct {
-	Text []byte // literals, Either bytes, wildcards, and perhaps a final $
+	Text []byte // literals, bytes marked with [Either], wildcards, and perhaps a final $
 	Head int    // the length of the literal start of Text
 	// Rank orders rules: of those that match, the highest decides. It is 0 for a
 	// rule that never matches.

@@ -10,7 +10,8 @@ import (
 // than a few queries do. It dismisses most rules at their second byte, and nearly all
 // the others in mayMatch. It compiles a rule only if escaping could change it.
 //
-// In this file an ordinary byte is one without a class, which always stands for itself.
+// In this file, an ordinary byte is one that is not a wildcard and that escaping never
+// changes. Its entry in classes is 0.
 
 // scan returns the best rule of s that matches p, whose text is path.
 func scan[T text](s *Set, p *Path, path T) (best Match) {
@@ -67,26 +68,26 @@ func mayMatchEscaped[T text](written string, path T) bool {
 	return true
 }
 
-// tryRule returns the greater of best and the Match of the rule at place, if that
+// tryRule returns the greater of best and the Match of the rule with the given number, if that
 // rule matches p. The first n bytes of the rule are known to equal those of path.
-func tryRule[T text](t *Table, place uint32, n int, p *Path, path T, best Match) Match {
-	r := t.Rules[place]
+func tryRule[T text](t *Table, number uint32, n int, p *Path, path T, best Match) Match {
+	r := t.Rules[number]
 	written := t.Written(r)
-	asWritten := newMatch(rankOf(len(written), r.IsAllow()), place, r.IsAllow())
+	uncompiled := newMatch(rankOf(len(written), r.IsAllow()), number, r.IsAllow())
 	if n == len(written) && n > 0 {
-		return max(best, asWritten)
+		return max(best, uncompiled)
 	}
 	tail, anchored := cutAnchor(written[n:])
-	lengthIsRank := written != "" && !t.Dialect.Traits().WildcardsUncounted
-	if lengthIsRank && isCompiledTail(tail) && p.chargeDirect(len(tail), len(path)) {
-		if asWritten > best && matchDirect(tail, anchored, path[n:]) {
-			return asWritten
+	rankedByLength := written != "" && !t.Dialect.Traits().WildcardsUncounted
+	if rankedByLength && isCompiledTail(tail) && p.reserveDirect(len(tail), len(path)) {
+		if uncompiled > best && matchDirect(tail, anchored, path[n:]) {
+			return uncompiled
 		}
 		return best
 	}
 
 	if pat, ok := p.compile(written, r.IsAllow(), t.Dialect); ok {
-		if m := pat.Match(place); m > best && matches(p, path, &pat) {
+		if m := pat.Match(number); m > best && matches(p, path, &pat) {
 			return m
 		}
 	}
@@ -109,14 +110,20 @@ func isCompiledTail(tail string) bool {
 	return true
 }
 
+// compileWork is the work counted for each byte that is compiled. All the rules in a
+// file of the default size limit stay below MaxWork.
+const compileWork = 5
+
 // compile compiles a rule into p's scratch memory. It reports false, and saves the
 // effort, if p is over its work limit or is too short for the rule's literals.
 func (p *Path) compile(written string, allow bool, id dialect.ID) (pat Pattern, ok bool) {
 	s := p.getScratch()
-	mostLiterals := len("%41")*len(s.text) + len("$")
-	if p.OverLimit() || len(written) > mostLiterals && len(written)-strings.Count(written, "*") > mostLiterals {
+	// Each byte of the path can match at most one escape in the rule.
+	maxLen := len("%41")*len(s.text) + len("$")
+	if p.OverLimit() || len(written) > maxLen && len(written)-strings.Count(written, "*") > maxLen {
 		return Pattern{}, false
 	}
+	p.work += compileWork * min(len(written), MaxWork/compileWork)
 	pat = Compile(s.compiled, written, allow, id)
 	s.compiled = pat.Text
 	return pat, true

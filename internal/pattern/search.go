@@ -1,10 +1,10 @@
 package pattern
 
 // The wildcards cut a pattern into pieces, which must occur in the path in order.
-// The first place where a piece occurs is always the best one, because it leaves
+// The first position where a piece occurs is always the best one, because it leaves
 // the most room for the pieces after it. So no piece is ever searched for twice.
 
-// maxDirectWork bounds the searches that compare a piece with each place in the
+// maxDirectWork bounds the searches that compare a piece with each position in the
 // path. They are the fastest on ordinary input, but can take the length of the path
 // times the length of the piece. The remaining searches use matchBitParallel.
 const maxDirectWork = 100_000
@@ -26,15 +26,15 @@ func matches[T text](p *Path, path T, pat *Pattern) bool {
 		return true
 	}
 	tail, anchored := pat.tail()
-	if !pat.hasEither && p.chargeDirect(len(tail), len(path)) {
+	if !pat.hasEither && p.reserveDirect(len(tail), len(path)) {
 		return matchDirect(tail, anchored, path[pat.Head:])
 	}
 	return !p.OverLimit() && literalsOf(tail)&^p.has == 0 && p.matchBitParallel(tail, anchored, pat.Head)
 }
 
-// chargeDirect reports whether matchDirect may be used on a tail and a path of the
-// given lengths. If so, it counts the most work that this can take.
-func (p *Path) chargeDirect(tailLen, pathLen int) bool {
+// reserveDirect tries to count the most work that matchDirect can take on a tail and a
+// path of the given lengths. It reports false if that would exceed maxDirectWork.
+func (p *Path) reserveDirect(tailLen, pathLen int) bool {
 	cost := int64(pathLen) * int64(2+tailLen/8)
 	if int64(p.work)+cost > maxDirectWork {
 		return false

@@ -41,7 +41,7 @@ func (s *Set) Init(t *Table, spans []Span) {
 // Table returns the table of s's rules.
 func (s *Set) Table() *Table { return s.table }
 
-// All yields the rules of s in order, each with its place in the table.
+// All yields the rules of s in order, each with its number in the table.
 func (s *Set) All() iter.Seq2[uint32, Rule] {
 	return func(yield func(uint32, Rule) bool) {
 		for _, span := range s.spans {
@@ -56,33 +56,33 @@ func (s *Set) All() iter.Seq2[uint32, Rule] {
 
 // A Match stands for a rule that matches a path, or is 0 for no rule. Of two
 // matches, the greater one decides. From the highest bit down it holds the rule's
-// rank, the complement of its place in the table, and 1 if it disallows.
+// rank, the complement of its number in the table, and 1 if it disallows.
 type Match uint64
 
-func newMatch(rank, place uint32, permits bool) Match {
-	m := Match(rank)<<32 | Match(^place<<1)
+func newMatch(rank, number uint32, permits bool) Match {
+	m := Match(rank)<<32 | Match(^number<<1)
 	if !permits {
 		m |= 1
 	}
 	return m
 }
 
-// Match returns the Match for p, which is the rule at the given place in its table.
-func (p *Pattern) Match(place uint32) Match { return newMatch(p.Rank, place, p.Permits) }
+// Match returns the Match for p, which is the rule with the given number in its table.
+func (p *Pattern) Match(number uint32) Match { return newMatch(p.Rank, number, p.Permits) }
 
 // Allows reports whether a path that m decides is allowed. It is true if m is 0.
 func (m Match) Allows() bool { return m&1 == 0 }
 
-func (m Match) place() uint32 { return ^uint32(m) >> 1 }
+func (m Match) ruleNumber() uint32 { return ^uint32(m) >> 1 }
 
 // Rule returns the rule of t that m stands for. The match must not be 0.
-func (m Match) Rule(t *Table) Rule { return t.Rules[m.place()] }
+func (m Match) Rule(t *Table) Rule { return t.Rules[m.ruleNumber()] }
 
-// Cited is like Rule, but in place of an implied rule it returns the rule in the
+// Cited is like Rule, but instead of an implied rule it returns the rule in the
 // file that implies it.
 func (m Match) Cited(t *Table) Rule {
 	if m.Rule(t).Implied() {
-		return t.Rules[m.place()-1]
+		return t.Rules[m.ruleNumber()-1]
 	}
 	return m.Rule(t)
 }
@@ -125,13 +125,13 @@ func (s *Set) buildIndex() {
 func (s *Set) split() (first, rest *Set) {
 	rules, size := 0, 0
 	for i, span := range s.spans {
-		for place := span.Start; place < span.End; place++ {
+		for number := span.Start; number < span.End; number++ {
 			rules++
-			size += len(s.table.Written(s.table.Rules[place]))
+			size += len(s.table.Written(s.table.Rules[number]))
 			if rules > maxIndexRules || rules > 1 && size > maxIndexText {
 				first, rest = new(Set), new(Set)
-				first.Init(s.table, slices.Concat(s.spans[:i], []Span{{span.Start, place}}))
-				rest.Init(s.table, slices.Concat([]Span{{place, span.End}}, s.spans[i+1:]))
+				first.Init(s.table, slices.Concat(s.spans[:i], []Span{{span.Start, number}}))
+				rest.Init(s.table, slices.Concat([]Span{{number, span.End}}, s.spans[i+1:]))
 				return first, rest
 			}
 		}

@@ -65,18 +65,18 @@ func (t *Table) Footprint() int {
 	const (
 		perRule     = ruleSize + 56 // with two nodes of the tree
 		perWildcard = 88            // with its list, or its place in a four-gram index
-		perEscape   = 3             // the index holds the byte escaped
 	)
 	size := len(t.Text) + len(t.Text)/8 // The allocator rounds sizes up.
 	for _, r := range t.Rules {
 		written := t.Written(r)
-		size += perRule + len(written) + len(written)/4
 		seen := classify(written)
-		if seen&(classStar|classDollar|classQuery|classPercent) != 0 {
-			size += perWildcard
-		}
+		compiled := len(written) + len(written)/8
 		if seen&(classHigh|classUnsafe) != 0 {
-			size += perEscape * len(written)
+			compiled *= len("%FF")
+		}
+		size += perRule + compiled
+		if seen&(classStar|classDollar|classQuery|classPercent) != 0 {
+			size += perWildcard + compiled // Its head is held in the tree too.
 		}
 	}
 	return size
@@ -104,7 +104,7 @@ func (b *Builder) Len() uint32 { return uint32(len(b.rules)) }
 // Retained returns the size of the buffers that Reset would keep.
 func (b *Builder) Retained() int { return cap(b.text) + cap(b.rules)*ruleSize }
 
-// Keep adds text to the table, and returns its place there.
+// Keep adds text to the table, and returns its span.
 func (b *Builder) Keep(text []byte) Span {
 	start := len(b.text)
 	b.text = append(b.text, text...)

@@ -29,11 +29,11 @@ func (l *Line) Value() []byte { return l.Text[l.ValueStart:l.ValueEnd] }
 func (l *Line) HasColon() bool { return bytes.IndexByte(l.Text[l.KeyEnd:l.ValueStart], ':') >= 0 }
 
 // trimForDialect drops the parts of the line that a dialect does not read. It returns
-// what is left before the comment, which started at the given position.
-func (l *Line) trimForDialect(comment int, t *dialect.Traits) []byte {
+// what is left of the text before the comment.
+func (l *Line) trimForDialect(commentStart int, t *dialect.Traits) []byte {
 	if t.NoUTF16 && l.Number == 1 { // Otherwise the decoder has removed the mark.
 		n := bomLen(l.Text, t.PartialBOM)
-		l.Text, comment = l.Text[n:], comment-n
+		l.Text, commentStart = l.Text[n:], commentStart-n
 	}
 	if t.MaxLine > 0 && len(l.Text) > t.MaxLine {
 		l.Text = l.Text[:t.MaxLine]
@@ -41,7 +41,7 @@ func (l *Line) trimForDialect(comment int, t *dialect.Traits) []byte {
 	if t.NULEndsLine {
 		l.Text = l.Text[:indexOrEnd(l.Text, 0)]
 	}
-	return l.Text[:min(comment, len(l.Text))]
+	return l.Text[:min(commentStart, len(l.Text))]
 }
 
 // bomLen returns the length of the UTF-8 byte-order mark at the start of text, or 0.
@@ -58,8 +58,8 @@ func bomLen(text []byte, partial bool) int {
 	return n
 }
 
-// setAfterColon describes a line whose key stands at its start and ends at a colon.
-// The text is the line without any comment.
+// setAfterColon sets the kind, key and value of a line whose key starts the line and
+// ends at the given colon. The text is the line without any comment.
 func (l *Line) setAfterColon(kind Kind, text []byte, colon int) {
 	l.Kind, l.KeyStart, l.KeyEnd = kind, 0, colon
 	l.ValueStart, l.ValueEnd = trim(text, colon+1)
@@ -83,7 +83,7 @@ func (l *Line) split(end int, t *dialect.Traits) {
 	if i := bytes.IndexByte(l.Text[start:end], ':'); i > 0 {
 		_, keyEnd := trim(l.Text[:start+i], start)
 		l.set(KindIn(l.Text[start:keyEnd], t), start, keyEnd, start+i+1, end)
-		if l.Kind != Unknown || t.ColonSplits {
+		if l.Kind != Unknown || t.FirstColonEndsKey {
 			return
 		}
 	}
@@ -101,7 +101,7 @@ func (l *Line) splitWords(start, end int, t *dialect.Traits) {
 	}
 	_, keyEnd := trim(l.Text[:start+gap], start)
 	key := l.Text[start:keyEnd]
-	if t.ColonSplits && bytes.ContainsAny(key, " \t") {
+	if t.FirstColonEndsKey && bytes.ContainsAny(key, " \t") {
 		return // Google does without the colon only in a line of exactly two words.
 	}
 	if kind := KindIn(key, t); kind.IsRecord() && !kind.Spec().Extension {

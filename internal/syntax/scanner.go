@@ -56,7 +56,7 @@ type Scanner struct {
 // Reset starts on src, of which at most maxSize bytes count. The Scanner may
 // refer to src until the next reset or Release, but does not change it.
 func (s *Scanner) Reset(src []byte, id dialect.ID, maxSize int) {
-	maxSize = s.reset(id, maxSize)
+	maxSize = s.restart(id, maxSize)
 	if len(src) > maxSize {
 		src, s.overflow = src[:maxSize], true
 	}
@@ -70,15 +70,15 @@ func (s *Scanner) Reset(src []byte, id dialect.ID, maxSize int) {
 
 // ResetReader starts on r, of which at most maxSize bytes count.
 func (s *Scanner) ResetReader(r io.Reader, id dialect.ID, maxSize int) {
-	maxSize = s.reset(id, maxSize)
+	maxSize = s.restart(id, maxSize)
 	s.r = transform.NewReader(sizelimit.NewReader(r, maxSize), s.decoder())
 }
 
 // Release drops the Scanner's references to its input, and keeps only its buffer.
 func (s *Scanner) Release() { s.Text, s.window, s.r, s.err = nil, nil, nil, nil }
 
-// reset clears s and returns the size limit: the smaller of maxSize and the dialect's.
-func (s *Scanner) reset(id dialect.ID, maxSize int) int {
+// restart clears s and returns the size limit: the smaller of maxSize and the dialect's.
+func (s *Scanner) restart(id dialect.ID, maxSize int) int {
 	t := id.Traits()
 	*s = Scanner{Tracker: NewTracker(), traits: t, buf: s.buf[:0]}
 	s.trimsLines = t.NoUTF16 || t.NULEndsLine || t.MaxLine > 0
@@ -212,15 +212,19 @@ func (s *Scanner) open(window []byte) {
 func wholeLines(b []byte) int { return bytes.LastIndexAny(b, "\r\n") + 1 }
 
 // HasRecord reports whether src holds a known record, which tells a robots.txt
-// from an empty body or a web page. Inside HTML only a User-agent line or a rule
-// with a colon counts, since a page's text and scripts can look like other records.
+// from an empty body, an error message or a web page. Because those can resemble
+// records, a line counts only if it has a colon, Host never counts, and inside HTML only
+// a User-agent line or a rule counts.
 func HasRecord(src []byte) bool {
 	var s Scanner
 	s.Reset(src, dialect.RFC9309, len(src))
 	sawMarkup := false
 	for s.Scan() {
 		sawMarkup = sawMarkup || s.InMarkup
-		if s.HasColon() && (s.Kind == UserAgent || s.Kind.IsRule()) || s.Kind.IsRecord() && !sawMarkup {
+		if !s.Kind.IsRecord() || !s.HasColon() || s.Kind == Host {
+			continue
+		}
+		if !sawMarkup || s.Kind == UserAgent || s.Kind.IsRule() {
 			return true
 		}
 	}

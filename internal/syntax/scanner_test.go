@@ -118,7 +118,7 @@ func TestRecordKinds(t *testing.T) {
 
 func TestHasRecord(t *testing.T) {
 	for src, want := range map[string]bool{
-		"": false, "# note": false, "Please wait": false, "Status: pending": false, "Sitemap: /s": true,
+		"": false, "# note": false, "Please wait": false, "Status: pending": false, "Host: unreachable": false, "Allow me": false, "Sitemap: /s": true,
 		"<pre>\nUser-agent: *": true, "<script>\nhost: h,": false, "<p>\nAllow cookies\nHost: a.test": false,
 	} {
 		assert.Equal(t, want, HasRecord([]byte(src)), src)
