@@ -70,6 +70,7 @@ type Config struct {
 	// Site, if set, receives one report for each site that has findings of its own,
 	// about its robots.txt or its sitemaps. It is called from the loop over the
 	// pages' reports, after the last of them, so a slow sitemap delays no page.
+	// If ctx has ended, it still gets what was found about the finished pages' sites.
 	//
 	// If Site is nil, those findings are in the reports for the site's first URL.
 	Site func(SiteReport)
@@ -117,7 +118,7 @@ func RunTargets(ctx context.Context, cfg Config, targets []Target) (iter.Seq[Rep
 		a := &auditor{setup: s}
 		sites, more := a.auditPages(ctx, targets, yield)
 		if more && cfg.Site != nil {
-			a.auditSites(ctx, sites)
+			a.reportSites(ctx, sites)
 		}
 	}, nil
 }
@@ -126,19 +127,20 @@ func RunTargets(ctx context.Context, cfg Config, targets []Target) (iter.Seq[Rep
 type auditor struct {
 	*setup
 	canonicals memo[canonicalKey, map[string]findings] // the value is by agent
+	sites      memo[siteCheckKey, *siteCheck]
 	states     memo[stateKey, RobotsState]
 	tdmReps    memo[string, *usage.TDMRep] // by origin
 }
 
 // A pageResult is the outcome of one target.
 type pageResult struct {
-	reports []Report // one for each agent
-	sites   []link   // the URLs whose robots.txt was consulted
+	reports []Report     // one for each agent
+	sites   []*siteCheck // one for each hop
 }
 
-// auditPages yields the reports for the targets. It returns one link into each
-// site that they led to, and whether the caller wants more.
-func (a *auditor) auditPages(ctx context.Context, targets []Target, yield func(Report) bool) (sites []link, more bool) {
+// auditPages yields the reports for the targets. It returns the sites that
+// they led to, and whether the caller wants more.
+func (a *auditor) auditPages(ctx context.Context, targets []Target, yield func(Report) bool) (sites []*siteCheck, more bool) {
 	urls := make([]string, len(targets))
 	firstOfSite := make([]bool, len(targets))
 	listed := make(originSet)
@@ -176,7 +178,7 @@ func (a *auditor) auditPages(ctx context.Context, targets []Target, yield func(R
 		}
 		next = i + 1
 		for _, site := range result.sites {
-			if reached.add(site.url) {
+			if reached.add(site.Site) {
 				sites = append(sites, site)
 			}
 		}
@@ -194,11 +196,15 @@ func (a *auditor) auditPage(ctx context.Context, t Target, withSiteFindings bool
 	}
 	v := a.visit(ctx, start, credentials.Authorization(t.URL), readPage)
 
+	var result pageResult
+	for _, h := range v.hops {
+		result.sites = append(result.sites, a.siteOf(ctx, h.link))
+	}
 	var siteFindings []Finding
 	if withSiteFindings {
-		siteFindings = a.checkSite(ctx, start).Findings
+		a.checkSitemaps(ctx, result.sites[0])
+		siteFindings = result.sites[0].report().Findings
 	}
-	var result pageResult
 	for _, agent := range a.Agents {
 		r := a.judge(ctx, v, agent)
 		if v.served() && r.Crawl == Yes {
@@ -211,9 +217,6 @@ func (a *auditor) auditPage(ctx context.Context, t Target, withSiteFindings bool
 		r.Findings = append(r.Findings, siteFindings...)
 		r.Usage = a.usageOf(ctx, v, agent)
 		result.reports = append(result.reports, r)
-	}
-	for _, h := range v.hops {
-		result.sites = append(result.sites, h.link)
 	}
 	return result
 }

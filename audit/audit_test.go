@@ -192,7 +192,7 @@ func TestLongList(t *testing.T) {
 
 func TestInvalidURLs(t *testing.T) {
 	w := new(web)
-	for _, url := range []string{"", "junk", "/path", "ftp://site.test/", "https://", "https://ann:secret@a b/", "https://ann:se/cret@site.test/", "https://ann:secret@site.test/100%"} {
+	for _, url := range []string{"", "junk", "/path", "ftp://site.test/", "https://", "https://ann:secret@a b/", "https://ann:se/cret@site.test/", "https://ann:/secret@site.test/", "https://ann:secret@site.test/\n"} {
 		reports := run(t, Config{Transport: w}, url)
 		require.Len(t, reports, 1, url)
 		assert.Error(t, reports[0].Err, url)
@@ -201,6 +201,15 @@ func TestInvalidURLs(t *testing.T) {
 	}
 	assert.Empty(t, w.asked)
 	assert.Empty(t, run(t, Config{}))
+}
+
+func TestEmptyURLDoesNotStopTheRest(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer site.Close()
+	reports := run(t, Config{}, "", site.URL)
+	require.Len(t, reports, 2)
+	assert.Equal(t, "error /", summary(reports[0]))
+	assert.Equal(t, "crawl index follow /", summary(reports[1]))
 }
 
 func TestInvalidConfig(t *testing.T) {

@@ -31,6 +31,7 @@ const (
 	TooManyRedirects Code = "too-many-redirects" // there are more than ten redirects
 	DelayedRefresh   Code = "delayed-refresh"    // the page moves to another URL after a delay
 	BadStatus        Code = "bad-status"         // the status is not 200, 201, 202 or 203
+	StrayPercent     Code = "stray-percent"      // a "%" in the path starts no escape
 	SitemapConflict  Code = "sitemap-conflict"   // a sitemap lists a URL that cannot be indexed as it is
 	IsSitemap        Code = "is-sitemap"         // the URL is a sitemap, and its pages were not audited
 )
@@ -54,7 +55,7 @@ const (
 	CanonicalIgnored Code = "canonical-ignored" // the canonical URLs disagree, or stand in the body
 	CanonicalBlocked Code = "canonical-blocked" // robots.txt blocks the canonical URL
 	CanonicalNoIndex Code = "canonical-noindex" // the canonical page may not be indexed
-	CanonicalBroken  Code = "canonical-broken"  // the canonical URL fails or redirects
+	CanonicalBroken  Code = "canonical-broken"  // the canonical URL fails, redirects or has another canonical URL
 	AssetBlocked     Code = "asset-blocked"     // robots.txt blocks a style or a script
 )
 

@@ -21,18 +21,23 @@ func (a *auditor) judge(ctx context.Context, v *visit, agent string) Report {
 		Decision: crawl.decision, Robots: crawl.rules.RobotsTxt,
 		Redirects: append([]Redirect(nil), v.redirects...),
 	}
-	if v.ended() && !v.challenged() || len(v.redirects) == 0 {
+	if v.answered() || len(v.redirects) == 0 {
 		r.FinalURL = v.last().url
 	}
 
 	var f findings
+	crawler := crawlers.Lookup(crawlers.Name(agent))
 	if crawl.answer == No {
-		f.add(lint.Warning, Blocked, "%s is %s; the URL can still be listed, without its content, if other pages link to it",
-			quote(crawl.url), crawl.rules.cite(crawl.decision))
+		effect := "the URL can still be listed, without its content, if other pages link to it"
+		if crawler.ControlToken {
+			effect = crawler.Name + " fetches nothing, so this only limits what the page may be used for"
+		}
+		f.add(lint.Warning, Blocked, "%s is %s; %s", quote(crawl.url), crawl.rules.cite(crawl.decision), effect)
 	}
-	if caveat := crawlers.Lookup(crawlers.Name(agent)).Caveat(); caveat != "" {
+	if caveat := crawler.Caveat(); caveat != "" {
 		f.add(lint.Hint, MayIgnoreRobots, "%s The answer is what the site asks of it.", caveat)
 	}
+	f.addStrayPercents(v)
 	f.addRedirects(v)
 	f.addResponse(&r, v)
 	r.Findings = f
@@ -48,6 +53,15 @@ func (a *auditor) judge(ctx context.Context, v *visit, agent string) Report {
 	return r
 }
 
+func (f *findings) addStrayPercents(v *visit) {
+	for _, h := range v.hops {
+		if hasStrayPercent(h.url) {
+			f.add(lint.Warning, StrayPercent, `%s has a "%%" that starts no escape, and many servers refuse such a URL; write %s, which is what the audit requests`,
+				quote(h.url), quote(normalURL(h.url)))
+		}
+	}
+}
+
 func (f *findings) addRedirects(v *visit) {
 	switch {
 	case v.loop:
@@ -55,10 +69,10 @@ func (f *findings) addRedirects(v *visit) {
 	case v.tooLong:
 		f.add(lint.Error, TooManyRedirects, "crawlers give up after %d redirects: %s", maxRedirects, v.chain())
 	case len(v.redirects) == 0:
-	case v.ended() && !v.challenged():
-		f.add(lint.Hint, Redirected, "the answer is for the last URL of these redirects: %s", v.chain())
+	case v.answered():
+		f.add(lint.Hint, Redirected, "the URL redirects, so the answer is for the last page: %s", v.chain())
 	default:
-		f.add(lint.Hint, Redirected, "the redirects could not be followed further than this: %s", v.chain())
+		f.add(lint.Hint, Redirected, "the URL redirects, and the last page was not read: %s", v.chain())
 	}
 }
 
@@ -72,7 +86,7 @@ func (f *findings) addResponse(r *Report, v *visit) {
 		if r.Crawl == No {
 			severity = lint.Hint // the answer is known without the page
 		}
-		f.add(severity, NotFetched, "the page was not read, because for this tool it is %s", citeRule(refusal.Decision, "the live robots.txt"))
+		f.add(severity, NotFetched, "the page was not read, because this tool is %s", citeRule(refusal.Decision, "the live robots.txt"))
 	case v.err != nil:
 		r.Err = v.err
 	case v.loop || v.tooLong:
@@ -117,13 +131,16 @@ func yesOrNo(yes bool) Answer {
 	return No
 }
 
-// statusAdvice returns the end of a sentence about a status that may not be the
-// one that the crawler gets.
+// statusAdvice returns the end of a sentence about a status that needs explaining.
 func statusAdvice(v *visit) string {
 	last := v.last()
 	switch {
 	case last.status == http.StatusUnauthorized && originOf(last.url) != originOf(v.hops[0].url):
 		return "; passwords and headers are not sent along a redirect to another scheme, host or port"
+	case last.status == http.StatusUnauthorized:
+		return "; the user name and password are missing from the URL, or wrong"
+	case last.status/100 == 3 && last.status != http.StatusNotModified:
+		return ", but has no Location header to say where it redirects"
 	case last.status == http.StatusForbidden:
 		return "; if a firewall refuses only this tool, the real crawler may get the page"
 	case last.status == http.StatusTooManyRequests:

@@ -23,12 +23,12 @@ type canonicalKey struct{ url, namedBy string }
 func (a *auditor) checkCanonical(ctx context.Context, v *visit, agent string) findings {
 	var f findings
 	last := v.last()
-	canonical := last.page.Canonical()
-	if canonical == "" {
+	if last.page.Canonical() == "" {
 		f.addIgnoredCanonicals(last)
 		return f
 	}
-	if normalURL(canonical) == normalURL(last.url) {
+	canonical := last.otherCanonical()
+	if canonical == "" {
 		return nil
 	}
 	f.add(lint.Hint, Canonicalized, "the canonical URL is %s, so search engines may list that page in place of this one", quote(canonical))
@@ -41,6 +41,14 @@ func (a *auditor) checkCanonical(ctx context.Context, v *visit, agent string) fi
 		return byAgent
 	})
 	return append(f, byAgent[agent]...)
+}
+
+// otherCanonical returns the page's canonical URL if that is another page, or else "".
+func (h *hop) otherCanonical() string {
+	if canonical := h.page.Canonical(); !samePage(canonical, h.url) {
+		return canonical
+	}
+	return ""
 }
 
 // addIgnoredCanonicals explains why a page's canonical URLs, if it has any, do not count.
@@ -86,9 +94,11 @@ func (a *auditor) judgeCanonical(ctx context.Context, v *visit, agent string) fi
 	case !v.served():
 		f.add(lint.Warning, CanonicalBroken, "the canonical URL %s answers %s", url, statusText(r.Status))
 	case r.Index == No:
-		f.add(lint.Warning, CanonicalNoIndex, "the canonical URL %s may not be indexed (%v), so search engines may drop both pages", url, r.Directives)
+		f.add(lint.Warning, CanonicalNoIndex, "the page at the canonical URL %s forbids indexing (%v), so search engines may drop both pages", url, r.Directives)
 	case len(v.redirects) > 0:
 		f.add(lint.Warning, CanonicalBroken, "the canonical URL should be the final page, but it redirects: %s", v.chain())
+	case v.last().otherCanonical() != "":
+		f.add(lint.Warning, CanonicalBroken, "the canonical URL %s has a different canonical URL of its own, %s", url, quote(v.last().otherCanonical()))
 	}
 	return f
 }
@@ -142,10 +152,10 @@ func (a *auditor) checkAssets(ctx context.Context, v *visit, agent string) findi
 		}
 	}
 	if blocked > maxListed {
-		f.add(lint.Warning, AssetBlocked, "further styles and scripts that are blocked: %d", blocked-maxListed)
+		f.add(lint.Warning, AssetBlocked, "more styles and scripts are blocked (%d not listed)", blocked-maxListed)
 	}
 	if skipped > 0 {
-		f.add(lint.Hint, NotFetched, "further sites whose styles and scripts were not checked: %d", skipped)
+		f.add(lint.Hint, NotFetched, "only the styles and scripts from the first %d of %d sites were checked", maxAssetSites, maxAssetSites+skipped)
 	}
 	return f
 }

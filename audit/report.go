@@ -89,9 +89,9 @@ const (
 	RobotsFound            RobotsState = "found"              // the file was read
 	RobotsDraft            RobotsState = "draft"              // Config.Draft is used in its place
 	RobotsMissing          RobotsState = "missing"            // 404 or 410: everything is allowed
-	RobotsRefused          RobotsState = "refused"            // 401, 403 or another 4xx: crawlers take it for missing
+	RobotsRefused          RobotsState = "refused"            // 401, 403 or another 4xx: crawlers treat it as missing
 	RobotsHTML             RobotsState = "html"               // a web page without rules
-	RobotsTooManyRedirects RobotsState = "too-many-redirects" // crawlers take it for missing
+	RobotsTooManyRedirects RobotsState = "too-many-redirects" // crawlers treat it as missing
 	RobotsChallenge        RobotsState = "challenge"          // a firewall answered, so the rules are unknown
 	RobotsUnreachable      RobotsState = "unreachable"        // 429, 5xx or a network error, so the rules are unknown
 )

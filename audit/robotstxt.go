@@ -81,12 +81,12 @@ type stateKey struct {
 // faulty reports whether the site's answer is one that its owner should look at.
 func (s RobotsState) faulty() bool { return s != RobotsFound && s != RobotsDraft && s != RobotsMissing }
 
-// decide returns a crawler's verdict on a URL. A URL with dot segments must be
-// allowed both as it is written and as it is requested.
+// decide returns a crawler's verdict on a URL. A URL with dot segments or a stray
+// "%" must be allowed both as it is written and as it is requested.
 func (r siteRules) decide(agent, url string) robots.Decision {
 	rules := r.file.For(agent)
 	d := rules.Explain(url)
-	if d.Allowed && strings.Contains(url, "/.") {
+	if d.Allowed && (strings.Contains(url, "/.") || hasStrayPercent(url)) {
 		return rules.Explain(normalURL(url))
 	}
 	return d

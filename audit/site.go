@@ -25,24 +25,59 @@ const (
 	promisedSize      = 500 << 10
 )
 
-// auditSites passes the report of each site that has findings to Config.Site.
-func (a *auditor) auditSites(ctx context.Context, sites []link) {
+// A siteCheck is the report for one site while it is being made. The findings about
+// robots.txt are made with the site's first page, since they need no more requests.
+// So they survive an interrupt. The sitemaps are requested later.
+type siteCheck struct {
+	SiteReport
+	sitemaps  []link // at most maxSitemaps
+	unchecked int    // how many of the sitemaps in robots.txt have not been checked
+}
+
+// A siteCheckKey identifies a siteCheck. Whether a site may be requested depends on
+// which site led to it.
+type siteCheckKey struct{ site, namedBy string }
+
+// report returns the findings so far.
+func (s *siteCheck) report() SiteReport {
+	f := findings(slices.Clone(s.Findings))
+	if s.unchecked > 0 {
+		f.add(lint.Hint, NotFetched, "not all sitemaps that robots.txt names were checked (%d left)", s.unchecked)
+	}
+	return SiteReport{Site: s.Site, Robots: s.Robots, Findings: f}
+}
+
+// reportSites checks the sites' sitemaps, and passes each report that has findings
+// to Config.Site. If ctx ends, it passes on what was found by then.
+func (a *auditor) reportSites(ctx context.Context, sites []*siteCheck) {
 	urls := make([]string, len(sites))
 	for i, site := range sites {
-		urls[i] = site.url
+		urls[i] = site.Site
 	}
 	pool := urlpool.Pool{Workers: a.Concurrency, PerOrigin: 1}
-	check := func(ctx context.Context, i int) SiteReport { return a.checkSite(ctx, sites[i]) }
-	for _, report := range urlpool.Map(ctx, pool, urls, check) {
-		if len(report.Findings) > 0 {
+	check := func(ctx context.Context, i int) struct{} {
+		a.checkSitemaps(ctx, sites[i])
+		return struct{}{}
+	}
+	for range urlpool.Map(ctx, pool, urls, check) {
+		// The findings are in sites, where Map cannot discard them.
+	}
+	for _, site := range sites {
+		if report := site.report(); len(report.Findings) > 0 {
 			a.Site(report)
 		}
 	}
 }
 
-// checkSite checks the site of a link. It checks the sitemaps only of a site that
-// is audited, and not of one that a page merely redirects to.
-func (a *auditor) checkSite(ctx context.Context, l link) SiteReport {
+// siteOf returns the check of a link's site, which all of its pages share.
+func (a *auditor) siteOf(ctx context.Context, l link) *siteCheck {
+	key := siteCheckKey{originOf(l.url), originOf(l.referrer)}
+	return a.sites.get(key, func() *siteCheck { return a.checkRobotsTxt(ctx, l) })
+}
+
+// checkRobotsTxt starts the check of a link's site. It lists the sitemaps only of a
+// site that is audited, and not of one that a page merely redirects to.
+func (a *auditor) checkRobotsTxt(ctx context.Context, l link) *siteCheck {
 	rules := a.rulesFor(ctx, l, a.Agents[0])
 	var f findings
 	f.addRobotsState(rules, a.Agents)
@@ -56,25 +91,30 @@ func (a *auditor) checkSite(ctx context.Context, l link) SiteReport {
 		file, _ = a.self.Robots(l.context(ctx), l.url) // rulesFor has just read it without an error
 		f.addRobotsSize("robots.txt", len(file.Source()))
 		if n := a.downloads.record(l.url).redirects; n > promisedRedirects {
-			f.add(lint.Warning, BadRobots, "robots.txt is reached after %d redirects; Googlebot and others may give up after %d, take the file for missing, and fetch everything", n, promisedRedirects)
+			f.add(lint.Warning, BadRobots, "robots.txt is reached after %d redirects; Googlebot and others may give up after %d, treat the file as missing, and fetch everything", n, promisedRedirects)
 		}
 	}
+	site := &siteCheck{SiteReport: SiteReport{Site: originOf(l.url), Robots: rules.RobotsTxt, Findings: f}}
 	if a.auditedSites[siteKey(l.url)] {
-		f = append(f, a.checkSitemaps(ctx, l.to(rules.URL), file.Sitemaps())...)
+		urls := file.Sitemaps()
+		site.unchecked = len(urls)
+		for _, url := range urls[:min(len(urls), maxSitemaps)] {
+			site.sitemaps = append(site.sitemaps, l.to(rules.URL).to(url))
+		}
 	}
-	return SiteReport{Site: originOf(l.url), Robots: rules.RobotsTxt, Findings: f}
+	return site
 }
 
 // addRobotsState says what a faulty answer for robots.txt means for the crawlers.
 func (f *findings) addRobotsState(rules siteRules, agents []string) {
 	switch rules.State {
 	case RobotsRefused:
-		f.add(lint.Warning, BadRobots, "robots.txt answers %s; a crawler that gets this answer takes the file for missing and may fetch everything, "+
-			"but if only this tool is refused, the crawler obeys rules that the audit has not seen", statusText(rules.Status))
+		f.add(lint.Warning, BadRobots, "robots.txt answers %s, so the audit has not seen its rules; "+
+			"a crawler that gets the same answer treats the file as missing and may fetch everything", statusText(rules.Status))
 	case RobotsHTML:
 		f.add(lint.Warning, BadRobots, "robots.txt answers with an HTML page; a crawler that gets this page finds no rules in it and may fetch everything")
 	case RobotsTooManyRedirects:
-		f.add(lint.Warning, BadRobots, "robots.txt has too many redirects, or a redirect loop; crawlers give up, take the file for missing, and may fetch everything")
+		f.add(lint.Warning, BadRobots, "robots.txt has too many redirects, or a redirect loop; crawlers give up, treat the file as missing, and may fetch everything")
 	case RobotsChallenge:
 		f.add(lint.Warning, BadRobots, "a firewall answered the request for robots.txt with a challenge page (status %d); "+
 			"the audit cannot tell what the real crawler gets, so make sure that the firewall lets it through", rules.Status)
@@ -94,7 +134,7 @@ func (f *findings) addUnreachable(rules siteRules, agents []string) {
 	}
 	effect := "a crawler that has no earlier copy fetches nothing from the site until the file answers again"
 	if slices.ContainsFunc(agents, func(agent string) bool { return robots.DialectFor(agent) == robots.Google }) {
-		effect = "Googlebot stops crawling the whole site for 12 hours and then uses its last good copy; other crawlers may stop until the file answers again"
+		effect = "Googlebot is reported to stop crawling the whole site for 12 hours, and other crawlers may stop until the file answers again"
 	}
 	f.add(lint.Error, BadRobots, "%s; %s", problem, effect)
 }
@@ -105,31 +145,37 @@ func (f *findings) addRobotsSize(name string, size int) {
 	}
 }
 
-// checkSitemaps requests the sitemaps that a robots.txt names, and reads the start of each.
-func (a *auditor) checkSitemaps(ctx context.Context, robotsTxt link, urls []string) findings {
-	var f findings
-	for _, url := range urls[:min(len(urls), maxSitemaps)] {
-		v := a.visit(ctx, robotsTxt.to(url), "", readSitemapStart)
-		name := quote(url)
-		switch {
-		case notRequested(v.err):
-			f.add(lint.Hint, NotFetched, "the sitemap %s was not checked: %s", name, describe(v.err))
-		case errors.Is(v.err, sitemap.ErrHTML):
-			f.add(lint.Warning, BadSitemap, "the sitemap %s is an HTML page, so crawlers find no URLs in it", name)
-		case v.err != nil:
-			f.add(lint.Warning, BadSitemap, "the sitemap %s could not be read: %s", name, describe(v.err))
-		case !v.ended():
-			f.add(lint.Warning, BadSitemap, "the sitemap %s never reaches a file: %s", name, v.chain())
-		case v.challenged():
-			f.add(lint.Warning, Challenge, "the sitemap %s was not checked: a firewall answered with a challenge page", name)
-		case !v.served():
-			f.add(lint.Warning, BadSitemap, "the sitemap %s answers %s", name, statusText(v.last().status))
-		case len(v.redirects) > 0:
-			f.add(lint.Hint, BadSitemap, "the sitemap redirects: %s", v.chain())
+// checkSitemaps requests a site's sitemaps, and reads the start of each.
+func (a *auditor) checkSitemaps(ctx context.Context, site *siteCheck) {
+	for _, l := range site.sitemaps {
+		v := a.visit(ctx, l, "", readSitemapStart)
+		if ctx.Err() != nil {
+			return
 		}
+		site.Findings = append(site.Findings, judgeSitemap(v)...)
+		site.unchecked--
 	}
-	if skipped := len(urls) - maxSitemaps; skipped > 0 {
-		f.add(lint.Hint, NotFetched, "further sitemaps that were not checked: %d", skipped)
+}
+
+// judgeSitemap returns what is wrong with the visited sitemap.
+func judgeSitemap(v *visit) findings {
+	var f findings
+	name := quote(v.hops[0].url)
+	switch {
+	case notRequested(v.err):
+		f.add(lint.Hint, NotFetched, "the sitemap %s was not checked: %s", name, describe(v.err))
+	case errors.Is(v.err, sitemap.ErrHTML):
+		f.add(lint.Warning, BadSitemap, "the sitemap %s is an HTML page, so crawlers find no URLs in it", name)
+	case v.err != nil:
+		f.add(lint.Warning, BadSitemap, "the sitemap %s could not be read: %s", name, describe(v.err))
+	case !v.ended():
+		f.add(lint.Warning, BadSitemap, "the sitemap %s never reaches a file: %s", name, v.chain())
+	case v.challenged():
+		f.add(lint.Warning, Challenge, "the sitemap %s was not checked: a firewall answered with a challenge page", name)
+	case !v.served():
+		f.add(lint.Warning, BadSitemap, "the sitemap %s answers %s", name, statusText(v.last().status))
+	case len(v.redirects) > 0:
+		f.add(lint.Hint, BadSitemap, "the sitemap redirects: %s", v.chain())
 	}
 	return f
 }

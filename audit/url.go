@@ -1,11 +1,14 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 
+	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pattern"
 )
@@ -19,10 +22,14 @@ func checkURL(rawURL string) error {
 }
 
 // parseURL returns rawURL as a crawler requests it: without a user name, a
-// fragment or dot segments, and with the host in its standard spelling.
+// fragment or dot segments, with the host in its standard spelling, and with
+// escapes for the characters that cannot be sent.
 func parseURL(rawURL string) (*url.URL, error) {
 	if len(rawURL) > pattern.MaxPath {
 		return nil, errors.New("the URL is longer than 16 KiB")
+	}
+	if err := credentials.Check(rawURL); err != nil {
+		return nil, err
 	}
 	site, err := origin.Of(rawURL)
 	if err != nil {
@@ -31,16 +38,70 @@ func parseURL(rawURL string) (*url.URL, error) {
 	if !strings.HasPrefix(site, "http://") && !strings.HasPrefix(site, "https://") {
 		return nil, errors.New("the scheme is not http or https")
 	}
-	_, rest, _ := origin.Split(rawURL)
-	rest, _, _ = strings.Cut(rest, "#")
-	if !strings.HasPrefix(rest, "/") {
-		rest = "/" + rest
-	}
-	u, err := url.Parse(site + strings.ReplaceAll(rest, " ", "%20"))
+	path, query := pathAndQuery(rawURL)
+	path = unsafeInPath.ReplaceAllStringFunc(escapeStrayPercents(path), url.PathEscape)
+	query = unsafeInQuery.ReplaceAllStringFunc(query, url.PathEscape)
+	u, err := url.Parse(site + cmp.Or(path, "/") + query)
 	if err != nil {
 		return nil, errors.Unwrap(err) // the outer error repeats the URL
 	}
 	return u.ResolveReference(u), nil
+}
+
+// pathAndQuery returns those parts of a URL as written. The query includes its "?".
+func pathAndQuery(rawURL string) (path, query string) {
+	_, rest, _ := origin.Split(rawURL)
+	rest, _, _ = strings.Cut(rest, "#")
+	path, _, _ = strings.Cut(rest, "?")
+	return path, rest[len(path):]
+}
+
+// Package url refuses a path with a stray "%". For a path with an unsafe character,
+// it decodes the escapes that are there, so "/é%2Fb" would become another page.
+var (
+	percent       = regexp.MustCompile(`%([[:xdigit:]]{2})?`)
+	unsafeInPath  = regexp.MustCompile("[^[:ascii:]]+|[ \"<>\\\\^`{|}]")
+	unsafeInQuery = regexp.MustCompile(`[^[:ascii:]]+|[ "<>]`)
+)
+
+// escapeStrayPercents escapes each "%" that does not start an escape.
+func escapeStrayPercents(path string) string {
+	return percent.ReplaceAllStringFunc(path, func(match string) string {
+		if match == "%" {
+			return "%25"
+		}
+		return match
+	})
+}
+
+// hasStrayPercent reports whether the path of a URL is like "/sale/100%".
+func hasStrayPercent(rawURL string) bool {
+	path, _ := pathAndQuery(rawURL)
+	return escapeStrayPercents(path) != path
+}
+
+// resolve returns the URL that a Location header leads to, without any user name
+// and password. It hides each "%" from package url, so that it stays as written.
+func resolve(base *url.URL, location string) (string, error) {
+	hide := strings.NewReplacer("%", "%25").Replace
+	to, err := url.Parse(hide(base.String()))
+	if err != nil {
+		return "", err
+	}
+	to, err = to.Parse(hide(location))
+	if err != nil {
+		return "", err
+	}
+	to.User = nil
+	resolved := strings.ReplaceAll(to.String(), "%25", "%")
+	return resolved, checkURL(resolved)
+}
+
+// samePage reports whether two URLs name one page. The case of the letters in an
+// escape does not matter.
+func samePage(a, b string) bool {
+	key := func(rawURL string) string { return percent.ReplaceAllStringFunc(normalURL(rawURL), strings.ToUpper) }
+	return key(a) == key(b)
 }
 
 // normalURL returns the spelling that all URLs for the same request share. It

@@ -14,7 +14,7 @@ import (
 func (a *auditor) usageOf(ctx context.Context, v *visit, agent string) *usage.Result {
 	last := v.last()
 	overloaded := last.status == http.StatusTooManyRequests || last.status >= 500
-	answered := v.ended() && !v.challenged() && !overloaded
+	answered := v.answered() && !overloaded
 	if !answered && !errors.Is(v.err, fetch.ErrDisallowed) {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -68,6 +69,9 @@ func (v *visit) ended() bool { return v.err == nil && !v.loop && !v.tooLong }
 // challenged reports whether a firewall answered in place of the site.
 func (v *visit) challenged() bool { return v.ended() && v.last().isChallenge() }
 
+// answered reports whether the visit ended in a response from the site itself.
+func (v *visit) answered() bool { return v.ended() && !v.last().isChallenge() }
+
 func (h *hop) isChallenge() bool {
 	r := sniff.Response{Status: h.status, Header: h.header}
 	if h.page != nil {
@@ -77,7 +81,7 @@ func (h *hop) isChallenge() bool {
 }
 
 // served reports whether the visit ended in content that a crawler can index.
-func (v *visit) served() bool { return v.ended() && hasContent(v.last().status) && !v.challenged() }
+func (v *visit) served() bool { return v.answered() && hasContent(v.last().status) }
 
 // hasContent reports whether a response with this status goes on to indexing.
 func hasContent(status int) bool {
@@ -142,6 +146,8 @@ func (a *auditor) request(ctx context.Context, h *hop, header http.Header, read 
 	ctx = withoutLogging(h.context(ctx))
 	if a.OwnSite && hostOf(h.url) == h.ownHost {
 		ctx = fetch.WithPermission(ctx, h.url)
+	} else if err := a.checkAsWritten(ctx, h.url); err != nil {
+		return nil, err
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, normalURL(h.url), nil)
 	if err != nil {
@@ -149,6 +155,9 @@ func (a *auditor) request(ctx context.Context, h *hop, header http.Header, read 
 	}
 	req.Header = header
 	resp, err := a.self.RoundTrip(req)
+	if errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("the server closed the connection without an answer (%w)", err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -156,12 +165,11 @@ func (a *auditor) request(ctx context.Context, h *hop, header http.Header, read 
 	h.status, h.header = resp.StatusCode, resp.Header
 
 	if location := resp.Header.Get("Location"); h.status/100 == 3 && location != "" {
-		to, err := req.URL.Parse(location)
-		if err != nil || checkURL(to.String()) != nil {
+		to, err := resolve(req.URL, location)
+		if err != nil {
 			return nil, fmt.Errorf("%s answers %d with a redirect to %s, which is not a valid http or https URL", quote(h.url), h.status, quote(location))
 		}
-		to.User = nil
-		return &Redirect{URL: h.url, Status: h.status, To: to.String()}, nil
+		return &Redirect{URL: h.url, Status: h.status, To: to}, nil
 	}
 	if err := read(h, resp); err != nil {
 		return nil, err
@@ -172,13 +180,26 @@ func (a *auditor) request(ctx context.Context, h *hop, header http.Header, read 
 	return nil, nil
 }
 
+// checkAsWritten returns an error if robots.txt forbids the audit a URL with a stray
+// "%". Package fetch sees only the escaped URL, which a rule may not match.
+func (a *auditor) checkAsWritten(ctx context.Context, url string) error {
+	if !hasStrayPercent(url) {
+		return nil
+	}
+	d, err := a.self.Explain(ctx, url)
+	if err == nil && !d.Allowed {
+		return &fetch.DisallowedError{URL: url, Decision: d}
+	}
+	return err
+}
+
 // refresh returns the page's refresh, if it leads to another page.
 func (h *hop) refresh() *page.Refresh {
 	if h.page == nil || h.page.Refresh == nil || !hasContent(h.status) || h.isChallenge() {
 		return nil
 	}
 	to := h.page.Refresh.URL
-	if checkURL(to) != nil || normalURL(to) == normalURL(h.url) {
+	if checkURL(to) != nil || samePage(to, h.url) {
 		return nil
 	}
 	return h.page.Refresh
@@ -188,7 +209,7 @@ func (h *hop) refresh() *page.Refresh {
 func readPage(h *hop, resp *http.Response) error {
 	p, err := page.Read(resp)
 	if err != nil {
-		return fmt.Errorf("reading the page: %w", err)
+		return fmt.Errorf("the page could not be read to its end: %w", err)
 	}
 	h.page = p
 	contentType := resp.Header.Get("Content-Type")

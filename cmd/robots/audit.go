@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -46,7 +45,7 @@ type auditOptions struct {
 
 func (a *app) auditFlags(flags *flag.FlagSet) *auditOptions {
 	o := &auditOptions{agents: agentsFlag(flags, "Googlebot"), out: formatFlags(flags, true), list: listFlags(flags)}
-	flags.Func("file", "answer by this draft `ROBOTS` file, not by the site's live one", func(s string) error {
+	flags.Func("file", "use the draft robots.txt in `ROBOTS` in place of the site's live one", func(s string) error {
 		o.draft = &s
 		return nil
 	})
@@ -69,7 +68,7 @@ func (a *app) audit(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	cfg, err := a.auditConfig(ctx, opts, args)
+	cfg, err := a.auditConfig(opts, args)
 	if err != nil {
 		return err
 	}
@@ -77,9 +76,17 @@ func (a *app) audit(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-
-	w := auditWriter{a, opts.out}
 	cfg.Headers = a.net.headersFor(targets)
+	// The draft comes last, since it may be on a site whose credentials came with the list.
+	if opts.draft != nil {
+		draft, err := a.readSource(ctx, *opts.draft)
+		if err != nil {
+			return err
+		}
+		cfg.Draft = append([]byte{}, draft...) // an empty draft is still a draft
+	}
+
+	w := &auditWriter{app: a, out: opts.out, agents: max(len(cfg.Agents), 1)}
 	cfg.Progress = a.progressOf(len(targets))
 	cfg.Site = func(r audit.SiteReport) { w.write(newSiteRow(r.Robots.URL, &r.Robots, r.Findings)) }
 	reports, err := audit.RunTargets(ctx, cfg, targets)
@@ -96,11 +103,15 @@ func (a *app) audit(ctx context.Context, args []string) error {
 	if len(listFindings) > 0 {
 		w.write(newSiteRow(credentials.Redact(cmp.Or(opts.list.source, "-")), nil, listFindings))
 	}
+	// After an interrupt or a failed write, a count would look like a result.
+	if ctx.Err() == nil {
+		w.writeSummary()
+	}
 	return nil
 }
 
-// auditConfig checks the flags, and reads the draft that they name.
-func (a *app) auditConfig(ctx context.Context, opts *auditOptions, args []string) (audit.Config, error) {
+// auditConfig checks the flags, and records the credentials for the sites in args.
+func (a *app) auditConfig(opts *auditOptions, args []string) (audit.Config, error) {
 	cfg := audit.Config{
 		Agents: *opts.agents, Concurrency: opts.concurrency,
 		Self: a.net.userAgent, OwnSite: a.net.ownSite, AllowPrivate: a.net.allowPrivate, Transport: a.net.base,
@@ -123,15 +134,10 @@ func (a *app) auditConfig(ctx context.Context, opts *auditOptions, args []string
 		a.net.credentials.Add(url)
 		a.net.credentials.AddHeader(url, header)
 	}
-	if opts.draft == nil {
-		return cfg, nil
-	}
-	if *opts.draft == "-" && opts.list.readsStdin(args) {
+	if opts.draft != nil && *opts.draft == "-" && opts.list.readsStdin(args) {
 		return cfg, errors.New("with -file -, give the URLs as arguments or with -urls")
 	}
-	draft, err := a.readSource(ctx, *opts.draft)
-	cfg.Draft = append([]byte{}, draft...) // an empty draft is still a draft
-	return cfg, err
+	return cfg, nil
 }
 
 // parseHeaders reads the values of -header. Its error quotes none of them, since
@@ -159,6 +165,7 @@ func (n *network) headersFor(targets []audit.Target) map[string]http.Header {
 		if err != nil || headers[site] != nil {
 			continue
 		}
+		n.credentials.Add(named)
 		n.credentials.AddHeader(named, n.header)
 		if header := n.credentials.Header(named); header != nil {
 			headers[site] = header
@@ -193,8 +200,7 @@ func (a *app) auditTargets(ctx context.Context, opts *listOptions, args []string
 	targets := make([]audit.Target, len(list.URLs))
 	for i, url := range list.URLs {
 		targets[i].URL = url
-		isArgument := i < len(args) && slices.Contains(args[i:], url) // the arguments come first
-		if !isArgument {
+		if i >= list.Arguments {
 			targets[i].InSitemap = list.FromSitemap
 			targets[i].ListURL = a.net.listURL
 			targets[i].ListIsPrivate = a.net.publicListURL == ""

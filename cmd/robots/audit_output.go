@@ -2,7 +2,8 @@ package main
 
 import (
 	"errors"
-	"fmt"
+	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/robots/robots/audit"
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/credentials"
-	"github.com/robots/robots/internal/printable"
 	"github.com/robots/robots/lint"
 	aiusage "github.com/robots/robots/usage"
 )
@@ -59,7 +59,7 @@ func newPageRow(r audit.Report) auditRow {
 	if r.Robots.State != "" {
 		row.RobotsTxt = &r.Robots
 	}
-	if r.Seen {
+	if r.Seen && r.Status != http.StatusTooManyRequests { // a 429 is not the page
 		row.Directives = &r.Directives
 	}
 	if r.Err != nil {
@@ -86,37 +86,40 @@ func known(answer audit.Answer) *bool {
 // An auditWriter writes rows in the chosen format, and raises the exit status for them.
 type auditWriter struct {
 	*app
-	out *format
+	out    *format
+	agents int // the number of rows for each URL
+	tally  auditTally
 }
 
-func (w auditWriter) start() {
+func (w *auditWriter) start() {
 	if w.out.csv {
 		w.writeCSV("url", "agent", "allowed", "indexable", "followable", "line", "status", "final_url", "findings", "error",
 			"final_status", "directives", "robots_txt", "training", "ai_input", "search", "kind")
 	}
 }
 
-func (w auditWriter) write(row auditRow) {
-	if row.Error != "" {
-		w.raiseStatus(failed)
-	}
-	for _, f := range row.Findings {
-		if f.Severity != lint.Hint {
-			w.raiseStatus(found)
-		}
-	}
+func (w *auditWriter) write(row auditRow) {
+	w.raiseStatus(row.exitStatus())
 	w.clearProgress()
 	switch {
 	case w.out.json:
 		writeJSON(w.app, row)
 	case w.out.csv:
 		w.writeCSV(row.csvCells()...)
-	case row.Kind == siteRow:
-		w.writeSiteText(row)
 	default:
-		w.writePageText(row)
+		w.writeText(row)
 	}
 	w.stdout.Flush() // the next row may take long
+}
+
+func (r auditRow) exitStatus() status {
+	switch {
+	case r.Error != "":
+		return failed
+	case slices.ContainsFunc(r.Findings, func(f audit.Finding) bool { return f.Severity != lint.Hint }):
+		return found
+	}
+	return clean
 }
 
 // csvCells returns the row's cells. A cell is empty if its value is not known.
@@ -168,74 +171,4 @@ func boolCell(b *bool) string {
 		return ""
 	}
 	return strconv.FormatBool(*b)
-}
-
-func (w auditWriter) writePageText(r auditRow) {
-	crawl := w.answerText(r.Crawl)
-	if r.Crawl != audit.Unknown {
-		crawl += crawlQualifiers[r.RobotsTxt.State]
-	}
-	fmt.Fprintf(w.stdout, "%s for %s\n", printable.String(r.URL), printable.String(r.Agent))
-	fmt.Fprintf(w.stdout, "  crawl: %s, index: %s, follow: %s\n", crawl, w.answerText(r.Index), w.answerText(r.Follow))
-	if r.Directives != nil && *r.Directives != (robots.Directives{}) {
-		fmt.Fprintf(w.stdout, "  directives: %v\n", r.Directives)
-	}
-	w.writeFindings(r.Findings)
-	if r.Error != "" {
-		fmt.Fprintf(w.stdout, "  %s: %s\n", w.paint(red, "failed"), printable.Short(r.Error, 500))
-	}
-	if r.Usage != nil {
-		w.writeUsage(r.Usage)
-	}
-}
-
-// crawlQualifiers follow an answer that does not rest on the rules of a live robots.txt.
-var crawlQualifiers = map[audit.RobotsState]string{
-	audit.RobotsDraft:            " (by the draft)",
-	audit.RobotsMissing:          " (the site has no robots.txt)",
-	audit.RobotsRefused:          " (but robots.txt could not be read)",
-	audit.RobotsHTML:             " (but robots.txt could not be read)",
-	audit.RobotsTooManyRedirects: " (but robots.txt could not be read)",
-}
-
-func (w auditWriter) answerText(answer audit.Answer) string {
-	switch answer {
-	case audit.Yes:
-		return w.paint(green, "yes")
-	case audit.No:
-		return w.paint(red, "no")
-	case audit.URLOnly:
-		return w.paint(red, "the URL only")
-	}
-	return w.paint(yellow, "unknown")
-}
-
-func (w auditWriter) writeUsage(u *aiusage.Result) {
-	const maxEvidence = 10
-	fmt.Fprintf(w.stdout, "  usage: AI training: %v, AI input: %v, search: %v\n", u.Training, u.AIInput, u.Search)
-	shown := u.Evidence[:min(len(u.Evidence), maxEvidence)]
-	for _, evidence := range shown {
-		fmt.Fprintf(w.stdout, "    %v\n", evidence)
-	}
-	if hidden := len(u.Evidence) - len(shown) + u.Omitted; hidden > 0 {
-		fmt.Fprintf(w.stdout, "    and %d more; -json has a longer list\n", hidden)
-	}
-	for _, problem := range u.Problems {
-		fmt.Fprintf(w.stdout, "    %v\n", problem)
-	}
-}
-
-func (w auditWriter) writeSiteText(r auditRow) {
-	if r.RobotsTxt != nil {
-		fmt.Fprintf(w.stdout, "The whole site %s\n", printable.String(strings.TrimSuffix(r.URL, "/robots.txt")))
-	} else {
-		fmt.Fprintf(w.stdout, "The list of URLs %s\n", printable.String(r.URL))
-	}
-	w.writeFindings(r.Findings)
-}
-
-func (w auditWriter) writeFindings(findings []audit.Finding) {
-	for _, f := range findings {
-		fmt.Fprintf(w.stdout, "  %s: %s [%s]\n", w.paint(severityColours[f.Severity], f.Severity.String()), f.Message, f.Code)
-	}
 }

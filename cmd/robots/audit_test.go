@@ -76,6 +76,7 @@ func TestAuditShopGolden(t *testing.T) {
 		"/news.xml":    {body: plainPage},
 		"/":            {header: "X-Robots-Tag: noarchive, max-snippet:80", body: "<link rel=stylesheet href=/assets/site.css>"},
 		"/sale":        redirectTo("/offers"),
+		"/sale/100%":   {body: plainPage},
 		"/offers":      {body: plainPage},
 		"/shoes":       {body: "<link rel=canonical href=/hidden>"},
 		"/hidden":      {body: noindexPage},
@@ -91,6 +92,8 @@ func TestAuditShopGolden(t *testing.T) {
 		"audit -urls http://shop.example/sitemap.xml",
 		"audit -csv http://shop.example/ http://shop.example/sale",
 		"audit -urls http://shop.example/news.xml",
+		"audit http://shop.example/sale/100%",
+		"audit -agent Google-Extended http://shop.example/cart",
 		"audit http://locked.example/",
 		"audit -file testdata/draft.txt http://locked.example/cart",
 	)
@@ -114,6 +117,10 @@ func TestAuditPages(t *testing.T) {
 		"challenge 202":     {answerWith{status: 202, header: "X-Amzn-Waf-Action: challenge"}, "yes unknown unknown challenge"},
 		"challenge moves":   {answerWith{body: challengePage + `<meta http-equiv=refresh content="0;url=/ok">`}, "yes unknown unknown challenge"},
 		"captcha 403":       {answerWith{status: 403, body: "<script src=/captcha/c.js></script>"}, "yes unknown unknown challenge"},
+		"Imperva":           {answerWith{body: noindexPage + "<script src=/_Incapsula_Resource?a=1></script>"}, "yes unknown unknown challenge"},
+		"behind Imperva":    {answerWith{body: plainPage + "<script src=/_Incapsula_Resource?a=1></script>"}, "yes yes yes"},
+		"Akamai":            {answerWith{status: 403, header: "Server: AkamaiGHost"}, "yes unknown unknown challenge"},
+		"Cloudflare ban":    {answerWith{status: 403, body: "<title>Access denied | a.example used Cloudflare to restrict access</title>"}, "yes unknown unknown challenge"},
 		"captcha in a form": {answerWith{body: "<title>Challenge us</title><script src=/captcha/c.js></script>"}, "yes yes yes"},
 		"similar title":     {answerWith{body: "<title>Just a moment with our founder</title>"}, "yes yes yes"},
 		"unreadable":        {answerWith{header: "Content-Encoding: br", body: plainPage}, "yes unknown unknown"},
@@ -136,6 +143,7 @@ func TestAuditPages(t *testing.T) {
 		"canonical down":      {canonical(down.URL), "yes yes yes canonicalized canonical-broken"},
 		"canonical loop":      {canonical("/loop"), "yes yes yes canonicalized canonical-broken"},
 		"canonical moved":     {canonical("/moved"), "yes yes yes canonicalized canonical-broken"},
+		"canonical chain":     {canonical("/copy"), "yes yes yes canonicalized canonical-broken"},
 		"canonical unread":    {canonical("/tool"), "yes yes yes canonicalized not-fetched"},
 		"canonical invalid":   {canonical("htps://x/"), "yes yes yes canonical-broken"},
 		"two canonicals":      {answerWith{body: "<link rel=canonical href=/a><link rel=canonical href=/b>"}, "yes yes yes canonical-ignored"},
@@ -168,6 +176,7 @@ func TestAuditPages(t *testing.T) {
 			"/ok":         {body: plainPage},
 			"/google":     {body: plainPage},
 			"/noindex":    {body: noindexPage},
+			"/copy":       canonical("/p"),
 			"/moved":      redirectTo("/ok"),
 			"/loop":       redirectTo("/loop"),
 		})
@@ -265,6 +274,67 @@ func TestAuditRedirects(t *testing.T) {
 		table, err := csv.NewReader(strings.NewReader(runWithArgs(t, "audit", "-csv", site.URL+tt.path).stdout)).ReadAll()
 		require.NoError(t, err)
 		assert.Equal(t, []string{"status", tt.csvStatus}, []string{table[0][6], table[1][6]}, tt.path)
+	}
+}
+
+func TestAuditOddPaths(t *testing.T) {
+	site := newTestSite(t, map[string]answerWith{
+		"/robots.txt": {body: "User-agent: Googlebot\nDisallow: /50%-off\nDisallow: /60%25-off\n\nUser-agent: *\nDisallow: /70%-off"},
+		"/sale/100%":  {body: noindexPage + "<link rel=canonical href=/sale/100%>"},
+		"/50%-off":    {body: plainPage},
+		"/60%-off":    {body: plainPage},
+		"/to-100":     redirectTo("sale/100%"),
+		"/to-50":      redirectTo("SELF/50%-off"),
+		"/to-slash":   redirectTo("/é%2Fb"),
+		"/é/b":        {body: plainPage},
+		"/é":          {body: "<link rel=canonical href=/%c3%a9?q=%c3%a9>"},
+		"/map.xml":    urlset("SELF/sale/100%"),
+	})
+	for _, tt := range []struct{ path, want, requested string }{
+		{"/sale/100%", "yes no yes stray-percent noindex", "/sale/100%25"},
+		{"/sale/100%25", "yes no yes noindex", "/sale/100%25"},
+		{"/to-100", "yes no yes stray-percent redirected noindex", "/sale/100%25"},
+		{"/50%-off", "no url-only no blocked stray-percent", "/50%25-off"},
+		{"/to-50", "no url-only no blocked stray-percent redirected", "/50%25-off"},
+		{"/60%-off", "no url-only no blocked stray-percent", "/60%25-off"},
+		{"/70%-off", "yes unknown unknown stray-percent not-fetched", "/robots.txt"},
+		{"/é%2Fb", "yes yes yes", "/%C3%A9%2Fb"},
+		{"/to-slash", "yes yes yes redirected", "/%C3%A9%2Fb"},
+		{"/é?q=é", "yes yes yes", "/%C3%A9?q=%C3%A9"},
+	} {
+		before := len(site.received())
+		pages, _, _ := auditJSON(t, site.URL+tt.path)
+		assert.Equal(t, tt.want, pages[0].outline(), tt.path)
+		assert.Equal(t, site.URL+tt.path, pages[0].URL)
+		var last string
+		for _, r := range site.received()[before:] {
+			if r.URL.Path != aiusage.TDMRepPath {
+				last = r.RequestURI
+			}
+		}
+		assert.Equal(t, tt.requested, last, tt.path)
+	}
+	pages, _, _ := auditJSON(t, "-urls", site.URL+"/map.xml")
+	assert.Equal(t, "yes no yes stray-percent noindex sitemap-conflict", pages[0].outline())
+}
+
+func TestAuditHonoursAPause(t *testing.T) {
+	site := newTestSite(t, map[string]answerWith{"/busy": {status: 429, header: "Retry-After: 3600"}, "/next": {body: plainPage}})
+	pages, _, exit := auditJSON(t, "-concurrency", "1", site.URL+"/busy", site.URL+"/next")
+	assert.Equal(t, "yes unknown unknown bad-status", pages[0].outline())
+	assert.Nil(t, pages[0].Directives)
+	assert.NotEmpty(t, pages[1].Error)
+	assert.NotContains(t, site.paths(), "/next")
+	assert.Equal(t, failed, exit)
+}
+
+func TestAuditDraftGetsTheListsCredentials(t *testing.T) {
+	site := newTestSite(t, map[string]answerWith{"/new/robots.txt": {body: "User-agent: *\nDisallow: /"}, "/map.xml": urlset("SELF/")})
+	url := site.protect("s3cret")
+	for _, list := range []string{url + "/map.xml", fileWith(t, url+"/")} {
+		pages, _, _ := auditJSON(t, "-file", site.URL+"/new/robots.txt", "-urls", list)
+		require.Len(t, pages, 1)
+		assert.Equal(t, audit.No, pages[0].Crawl)
 	}
 }
 

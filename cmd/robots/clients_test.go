@@ -28,6 +28,11 @@ func TestPasswordReachesRobotsTxt(t *testing.T) {
 		assert.Equal(t, found, got.status, "%s\n%s", args, got.stderr)
 		assert.NotContains(t, got.stdout+got.stderr, "s3cret", args)
 	}
+	for _, args := range []string{"ai URL", "ai -json URL/rules.txt", "ai -block training URL"} {
+		got := run(t, "", strings.ReplaceAll(args, "URL", url))
+		assert.Contains(t, got.stdout, "/page", args)
+		assert.NotContains(t, got.stdout+got.stderr, "s3cret", args)
+	}
 	for _, r := range site.received() {
 		assert.NotEmpty(t, r.Header.Get("Authorization"), r.URL.Path)
 	}
@@ -51,13 +56,22 @@ func TestSecretsStayWithTheirOrigin(t *testing.T) {
 	for _, r := range site.received() {
 		assert.Equal(t, "t0ken", r.Header.Get("X-Token"), r.URL.Path)
 	}
-	for _, args := range []string{"check URL/", "lint URL", "lint URL/draft.txt"} {
+	for _, args := range []string{"check URL/", "lint URL", "lint URL/draft.txt", "ai URL", "diff URL URL/draft.txt", "check -urls URL/map.xml"} {
 		run(t, "", strings.ReplaceAll(args, "URL", url))
 	}
 	require.NotEmpty(t, other.received())
 	for _, r := range other.received() {
 		assert.Empty(t, r.Header.Get("X-Token")+r.Header.Get("Authorization"), r.URL.Path)
 		assert.NotContains(t, r.Referer(), "s3cret")
+	}
+}
+
+func TestPasswordWithASlashIsRefused(t *testing.T) {
+	for _, args := range []string{"audit URL", "audit -urls URL", "check -urls URL", "lint URL", "ai URL", "diff URL -"} {
+		got := run(t, "", strings.Replace(args, "URL", "http://ann:/s3cret@127.0.0.1/", 1))
+		assert.Equal(t, failed, got.status, args)
+		assert.Contains(t, got.stdout+got.stderr, "%2F", args)
+		assert.NotContains(t, got.stdout+got.stderr, "s3cret", args)
 	}
 }
 

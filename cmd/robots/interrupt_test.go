@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // A writerFunc is an io.Writer that calls a function.
@@ -38,6 +39,50 @@ func TestInterruptKeepsFinishedRows(t *testing.T) {
 		assert.Contains(t, stdout.String(), quick.URL+"/", command)
 		assert.NotContains(t, stdout.String(), stalled.URL, command)
 		assert.Equal(t, 1, strings.Count(stderr.String(), "interrupted"), command)
+	}
+}
+
+// One of the site's sitemaps never answers. The pages' rows must not wait for it, and
+// an interrupt must keep what is known about the site.
+func TestInterruptKeepsSiteRows(t *testing.T) {
+	for _, tt := range []struct {
+		stallAt string
+		want    []string
+	}{
+		{"/stall", []string{"larger than 500 KiB", "(2 left)"}},
+		{"/stall.xml", []string{"larger than 500 KiB", "answers 404", "(1 left)"}},
+	} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		firstRow := make(chan struct{})
+		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			switch r.URL.Path {
+			case "/robots.txt":
+				fmt.Fprint(w, "Sitemap: /gone.xml\nSitemap: /stall.xml\n", strings.Repeat("#\n", 300<<10))
+			case tt.stallAt:
+				<-firstRow
+				interrupt()
+				<-r.Context().Done()
+			default:
+				http.NotFound(w, r)
+			}
+		}))
+		var stdout strings.Builder
+		a := newApp(nil, writerFunc(func(p []byte) (int, error) {
+			if stdout.Len() == 0 {
+				close(firstRow)
+			}
+			return stdout.Write(p)
+		}), io.Discard)
+		assert.Equal(t, failed, a.run(ctx, []string{"audit", "-json", site.URL + "/", site.URL + "/stall"}))
+		site.Close()
+
+		pages, sites := auditRows(t, result{stdout: stdout.String()})
+		assert.Equal(t, site.URL+"/", pages[0].URL)
+		require.Len(t, sites, 1, tt.stallAt)
+		require.Len(t, sites[0].Findings, len(tt.want), tt.stallAt)
+		for i, want := range tt.want {
+			assert.Contains(t, sites[0].Findings[i].Message, want)
+		}
 	}
 }
 

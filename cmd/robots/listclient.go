@@ -16,6 +16,9 @@ const listTimeout = 5 * time.Minute
 // it names, one at a time. It also returns listURL without its credentials, which
 // the client adds. For the sitemaps of a local index, listURL is "".
 func (a *app) listClient(listURL string) (client *http.Client, plainURL string, err error) {
+	if err := credentials.Check(listURL); err != nil {
+		return nil, "", err
+	}
 	a.net.credentials.Add(listURL)
 	cfg := a.net.fetchConfig()
 	cfg.Transport = timeout.Transport(cfg.Transport, listTimeout)

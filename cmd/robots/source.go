@@ -72,7 +72,7 @@ func (a *app) loadSource(ctx context.Context, source string) (sourceFile, error)
 
 func (a *app) download(ctx context.Context, source string) (sourceFile, error) {
 	name := sourceName(source)
-	if _, err := origin.Of(source); err != nil {
+	if _, err := siteOf(source); err != nil {
 		return sourceFile{}, fmt.Errorf("%s is not a valid URL: %w", name, err)
 	}
 	a.net.credentials.Add(source)
@@ -97,7 +97,7 @@ func (a *app) downloadSiteRobots(ctx context.Context, fileURL string) (sourceFil
 	case err != nil:
 		return sourceFile{}, err
 	case r.TooManyRedirects:
-		return sourceFile{}, fmt.Errorf("%s has too many redirects, or a redirect loop; crawlers take that for an empty file", fileURL)
+		return sourceFile{}, fmt.Errorf("%s has too many redirects, or a redirect loop; crawlers treat that as an empty file", fileURL)
 	case r.Status == http.StatusNotFound || r.Status == http.StatusGone:
 		a.note(fmt.Sprintf("%s answers %d, which crawlers take for an empty file", fileURL, r.Status))
 		return sourceFile{missing: true}, nil
@@ -155,6 +155,14 @@ func isURL(source string) bool {
 	return ok
 }
 
+// siteOf returns the origin of a URL that the user typed.
+func siteOf(rawURL string) (string, error) {
+	if err := credentials.Check(rawURL); err != nil {
+		return "", err
+	}
+	return origin.Of(rawURL)
+}
+
 // isSiteRobots reports whether fileURL is the robots.txt that crawlers ask for.
 func isSiteRobots(fileURL string) bool {
 	_, path, _ := origin.Split(fileURL)
@@ -165,7 +173,7 @@ func isSiteRobots(fileURL string) bool {
 // to download. A URL with no path, or whose path ends in a slash, stands for the
 // site's robots.txt. Any other URL names a file.
 func sourceName(source string) string {
-	site, err := origin.Of(source)
+	site, err := siteOf(source)
 	if err != nil {
 		return credentials.Redact(source)
 	}

@@ -19,6 +19,11 @@ func TestSourceURLNamesAFile(t *testing.T) {
 	} {
 		assert.Equal(t, found, run(t, "", "check -file "+site.URL+path+" "+blocked).status, path)
 	}
+	for _, args := range []string{"lint URL", "ai URL", "ai -block training URL", "audit -file URL " + site.URL} {
+		before := len(site.paths())
+		run(t, "", strings.Replace(args, "URL", site.URL+"/raw/draft", 1))
+		assert.Equal(t, "/raw/draft", site.paths()[before], args)
+	}
 	assert.Contains(t, run(t, "", "lint "+site.URL+"/new/").stderr, "names no file")
 	assert.Equal(t, found, run(t, "", "diff "+site.URL+" "+site.URL+"/new/robots.txt").status)
 }

@@ -47,6 +47,7 @@ func TestRedact(t *testing.T) {
 		"https://ann:pw@example.com/a@b": "https://example.com/a@b",
 		"https://token@example.com":      "https://example.com",
 		"https://ann:p/w@example.com/a":  "https://example.com/a",
+		"https://ann:/pw@example.com/a":  "https://example.com/a",
 		"https://ann:p#w@example.com":    "https://example.com",
 		`https://ann:p\w@example.com`:    "https://example.com",
 		"https://ann:pw@example.com:x/":  "https://example.com:x/",
@@ -61,6 +62,15 @@ func TestRedact(t *testing.T) {
 		assert.Equal(t, text, Redact(text))
 	}
 	assert.Equal(t, `Get "http://example.com/": refused`, RedactText(`Get "http://ann:pw@example.com/": refused`))
+}
+
+func TestCheck(t *testing.T) {
+	for _, url := range []string{"https://ann:/pw@example.com", "https://ann:#pw@example.com", "https://ann:p?w@example.com"} {
+		assert.Error(t, Check(url), url)
+	}
+	for _, url := range []string{"", "/a:b@c", "https://ann:pw@example.com/@a", "https://example.com:8080/@a", "https://[::1]/@a", "https://example.com:/"} {
+		assert.NoError(t, Check(url), url)
+	}
 }
 
 func FuzzRedact(f *testing.F) {

@@ -1,6 +1,8 @@
 package credentials
 
 import (
+	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/robots/robots/internal/origin"
@@ -16,7 +18,7 @@ func Redact(rawURL string) string {
 	if at < 0 {
 		return rawURL
 	}
-	if _, err := origin.Of(rawURL); err == nil {
+	if _, err := origin.Of(rawURL); err == nil && Check(rawURL) == nil {
 		return origin.Redact(rawURL)
 	}
 	start := authorityStart(rawURL[:at])
@@ -26,6 +28,22 @@ func Redact(rawURL string) string {
 		return rawURL // the "@" is part of a path or a file name, as in /@ann
 	}
 	return rawURL[:start] + rawURL[at+1:]
+}
+
+// Check returns an error if a "/", "?" or "#" has cut short the password in rawURL.
+// The user name would be taken for the host, as in "https://ann:/secret@example.com".
+// It cannot tell a password that has only digits before that character from a port.
+func Check(rawURL string) error {
+	start, rest, _ := origin.Split(rawURL)
+	_, authority, _ := strings.Cut(start, "://")
+	if !strings.Contains(rest, "@") || strings.ContainsAny(authority, "@[") {
+		return nil
+	}
+	_, port, hasPort := strings.Cut(authority, ":")
+	if _, err := strconv.ParseUint(port, 10, 16); hasPort && err != nil {
+		return errors.New(`in a password, write "/", "?" and "#" as %2F, %3F and %23`)
+	}
+	return nil
 }
 
 // authorityStart returns the index after "scheme://", or after the same with

@@ -27,6 +27,7 @@ var challengeTitles = []string{
 	"pardon our interruption",
 	"please wait... | cloudflare",
 	"radware bot manager captcha",
+	"request rejected",
 	"robot challenge screen",
 	"sucuri website firewall - access denied",
 	"vercel security checkpoint",
@@ -55,12 +56,27 @@ func (r Response) IsChallenge() bool {
 	if slices.Contains(challengeTitles, title) || strings.HasPrefix(title, "checking your browser before") {
 		return true
 	}
+	// Imperva adds its script to the site's own pages too, but those have a title.
+	if title == "" && slices.ContainsFunc(r.Scripts, isImpervaScript) {
+		return true
+	}
+	if r.Status == http.StatusForbidden && r.isFirewallRefusal(title) {
+		return true
+	}
 	switch r.Status {
 	case http.StatusAccepted, http.StatusForbidden, http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		return hasChallengeWord(title) || slices.ContainsFunc(r.Scripts, hasChallengeWord)
 	}
 	return false
 }
+
+// isFirewallRefusal reports whether a 403 was made by Akamai or Cloudflare, and was
+// not passed on from the site.
+func (r Response) isFirewallRefusal(title string) bool {
+	return r.Header.Get("Server") == "AkamaiGHost" || strings.Contains(title, "cloudflare")
+}
+
+func isImpervaScript(url string) bool { return strings.Contains(url, "/_Incapsula_Resource") }
 
 func hasChallengeWord(s string) bool {
 	return slices.ContainsFunc(challengeWords, func(word string) bool { return ascii.ContainsFold(s, word) })
