@@ -28,9 +28,9 @@ type prefixTable struct {
 func (t *prefixTable) byName(values []string) map[string][]int {
 	result := make(map[string][]int)
 	for _, value := range values {
-		names, prefix := record.CleanParam(value)
+		names, prefix := record.CutCleanParam(value)
 		number := t.numberOf(cmp.Or(prefix, "/"))
-		for name := range names {
+		for name := range strings.SplitSeq(names, "&") {
 			if name != "" {
 				result[name] = append(result[name], number)
 			}

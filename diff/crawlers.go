@@ -112,9 +112,27 @@ func addStandIns(crawlers, unnamed []crawler) []crawler {
 	return crawlers
 }
 
-// seesAll reports whether each of the changes is also one for cr.
-func (cr crawler) seesAll(changes []Change) bool {
+// sees reports whether the path of c changes verdict in the same way for cr.
+func (cr crawler) sees(c Change) bool {
+	return cr.was.Allowed(c.Path) == c.Was.Allowed && cr.now.Allowed(c.Path) == c.Now.Allowed
+}
+
+// sharesAll reports whether cr has each of the changes too, by the same rules. If
+// other rules decide for cr, it may agree on the example and on no other path.
+func (cr crawler) sharesAll(changes []Change) bool {
 	return !slices.ContainsFunc(changes, func(c Change) bool {
-		return cr.was.Allowed(c.Path) != c.Was.Allowed || cr.now.Allowed(c.Path) != c.Now.Allowed
+		return !isSameRule(cr.was.Explain(c.Path), c.Was) || !isSameRule(cr.now.Explain(c.Path), c.Now)
 	})
+}
+
+// isSameRule compares patterns and not lines, because some dialects cite an empty
+// Disallow where others cite no rule.
+func isSameRule(a, b robots.Decision) bool {
+	return a.Allowed == b.Allowed && a.Rule.Pattern == b.Rule.Pattern
+}
+
+// adopt returns a change of a crawler that has the same rules as cr, as one of cr.
+func (cr crawler) adopt(c Change) Change {
+	c.Agent, c.Was.Agent, c.Now.Agent = cr.name, cr.was.Agent(), cr.now.Agent()
+	return c
 }

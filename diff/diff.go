@@ -18,7 +18,7 @@ type Options struct {
 	//   - every crawler that either file names;
 	//   - the known crawlers that fall back to one of those names;
 	//   - one crawler of Google or Yandex that follows "*", or one that ignores
-	//     "*", if it sees a change that "*" does not show.
+	//     "*", if it sees a change that "*" does not show. It stands for the others.
 	Agents []string
 
 	// If ForceDialect is true, every crawler reads the files in Dialect. Otherwise
@@ -159,7 +159,7 @@ func (c *comparison) run() Result {
 		if i == 0 {
 			star, starRecords = cr, newRecordSet(records)
 		}
-		if cr.isStandIn && star.seesAll(verdicts) && starRecords.hasAll(records) {
+		if cr.isStandIn && star.sharesAll(verdicts) && starRecords.hasAll(records) {
 			continue
 		}
 		result.Verdicts = append(result.Verdicts, verdicts...)

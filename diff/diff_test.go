@@ -90,6 +90,10 @@ func TestEachCrawlerReadsInItsDialect(t *testing.T) {
 		{"all see it", all + "Disallow:", all + "Disallow: /", []string{"* rfc9309 / allowed=false"}},
 		{"key by prefix", all, all + "Disallowed: /", []string{"Googlebot google / allowed=false"}},
 		{"spelling", all + "Disallow: /~a", all + "Disallow: /%7Ea", []string{"Googlebot google /~a allowed=true", "Googlebot google /%7Ea allowed=false"}},
+		{
+			"* sees only the example", all, all + "Disallow: /a$\nDisallowed: /a**",
+			[]string{"* rfc9309 /a allowed=false", "Googlebot google /a allowed=false"},
+		},
 		{"missing colon", all + "Disallow: /a", all + "Disallow /a", []string{"YandexBot yandex /a allowed=true"}},
 		{"length of wildcards", all + "Allow: /a\nDisallow: /a*", all + "Allow: /a\nDisallow: /a*\nDisallow: /ab", []string{"YandexBot yandex /ab allowed=false"}},
 		{"too large", all + "Disallow: /a", all + padding + "Disallow: /a", []string{"Googlebot google /a allowed=true", "YandexBot yandex /a allowed=true"}},

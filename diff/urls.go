@@ -6,10 +6,11 @@ import "github.com/robots/robots/internal/pathsearch"
 type urlJudge struct {
 	first crawler // it is "*" if any crawler is a stand-in
 
-	// crawlers are those whose rules differ between the files. A crawler's class is
-	// the place of the first one that has the same rules.
+	// crawlers are those whose rules differ between the files. Those with the same
+	// rules form a class, for which a URL is judged once.
 	crawlers []crawler
-	classes  []int
+	classOf  []int     // for each of crawlers, a place in classes
+	classes  []crawler // the first crawler of each class
 
 	incomplete bool // the work limit left some crawlers out
 }
@@ -27,14 +28,16 @@ func newURLJudge(c *comparison) *urlJudge {
 		rules := [2]*pathsearch.Rules{cr.reading.was.compile(cr.was), cr.reading.now.compile(cr.now)}
 		class, isKnown := classes[rules]
 		if !isKnown {
-			class = len(j.crawlers)
-			if rules[0].Equal(rules[1], c.budget) {
-				class = unchanged
+			class = unchanged
+			if !rules[0].Equal(rules[1], c.budget) {
+				class = len(j.classes)
+				j.classes = append(j.classes, cr)
 			}
 			classes[rules] = class
 		}
 		if class != unchanged {
-			j.crawlers, j.classes = append(j.crawlers, cr), append(j.classes, class)
+			j.crawlers = append(j.crawlers, cr)
+			j.classOf = append(j.classOf, class)
 		}
 	}
 	return j
@@ -43,20 +46,21 @@ func newURLJudge(c *comparison) *urlJudge {
 func (j *urlJudge) judge(url string) Result {
 	_, isJudged := j.first.judge(url)
 	result := Result{Incomplete: j.incomplete || !isJudged}
-	classChanges := make([]bool, len(j.crawlers))
-	for i, cr := range j.crawlers {
-		if j.classes[i] != i && !classChanges[j.classes[i]] {
-			continue
-		}
+	changes := make([]*Change, len(j.classes)) // nil if the verdict is the same
+	for i, cr := range j.classes {
 		change, ok := cr.judge(url)
 		if !ok {
 			result.Incomplete = true
+		} else if change.Was.Allowed != change.Now.Allowed {
+			changes[i] = &change
+		}
+	}
+	for i, cr := range j.crawlers {
+		change := changes[j.classOf[i]]
+		if change == nil || cr.isStandIn && j.first.sees(*change) {
 			continue
 		}
-		classChanges[i] = change.Was.Allowed != change.Now.Allowed
-		if classChanges[i] && (!cr.isStandIn || !j.first.seesAll([]Change{change})) {
-			result.Verdicts = append(result.Verdicts, change)
-		}
+		result.Verdicts = append(result.Verdicts, cr.adopt(*change))
 	}
 	return result
 }

@@ -22,8 +22,7 @@ func (c *comparison) verdictChanges(cr crawler) []Change {
 		if isRepeat && !c.budget.Spend(costOfChange(change)) {
 			break
 		}
-		change.Agent, change.Was.Agent, change.Now.Agent = cr.name, cr.was.Agent(), cr.now.Agent()
-		changes = append(changes, change)
+		changes = append(changes, cr.adopt(change))
 	}
 	return changes
 }

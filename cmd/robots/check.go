@@ -135,7 +135,7 @@ func (a *app) check(ctx context.Context, args []string) error {
 
 // checkFile yields the rows of each URL, all judged by one robots.txt.
 func (a *app) checkFile(ctx context.Context, source string, agents []checkedAgent, list *listOptions, args []string) (iter.Seq[[]checkRow], error) {
-	src, err := a.readSource(ctx, source)
+	src, err := a.readRobotsText(ctx, source)
 	if err != nil {
 		return nil, err
 	}

@@ -9,17 +9,17 @@ import (
 	"sync"
 
 	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
-	"github.com/robots/robots/internal/sniff"
-	"github.com/robots/robots/internal/syntax"
 	"github.com/robots/robots/internal/urlpool"
 )
 
 // A liveChecker judges URLs by the robots.txt of their own sites.
 type liveChecker struct {
-	agents  []checkedAgent
-	clients *dialectClients
+	agents      []checkedAgent
+	clients     *dialectClients
+	credentials *credentials.Set
 
 	mu      sync.Mutex
 	remarks map[string]remark // by origin
@@ -41,7 +41,7 @@ func (a *app) checkLive(ctx context.Context, agents []checkedAgent, list *listOp
 	if err != nil {
 		return nil, err
 	}
-	checker := &liveChecker{agents: agents, clients: clients, remarks: make(map[string]remark)}
+	checker := &liveChecker{agents: agents, clients: clients, credentials: &a.net.credentials, remarks: make(map[string]remark)}
 	pool := urlpool.Pool{Workers: 32, PerOrigin: 1, Progress: a.progressOf(len(given.URLs))}
 	results := urlpool.Map(ctx, pool, given.URLs, func(ctx context.Context, i int) liveResult {
 		if i >= given.Arguments {
@@ -62,10 +62,17 @@ func (a *app) checkLive(ctx context.Context, agents []checkedAgent, list *listOp
 	}, nil
 }
 
+// A crawler takes 401 to mean that there are no rules. But a user who gives a
+// password is asking about the rules behind it.
+var errPasswordRefused = errors.New("status 401: the user name or password was refused")
+
 func (l *liveChecker) check(ctx context.Context, url string) liveResult {
 	var result liveResult
 	for _, c := range l.agents {
 		got, err := l.clients[c.dialect].Robots(ctx, url)
+		if err == nil && got.Status == http.StatusUnauthorized && l.credentials.Header(url) != nil {
+			err = errPasswordRefused
+		}
 		if err != nil {
 			result.rows = append(result.rows, c.unreachableRow(url, err))
 			continue
@@ -73,7 +80,7 @@ func (l *liveChecker) check(ctx context.Context, url string) liveResult {
 		row := c.decide(got.File, url)
 		site, _ := origin.Of(url)
 		remark, isNew := l.remarkOn(site, got)
-		if remark.reason != "" && row.Allowed {
+		if remark.reason != "" && row.Allowed && row.Line == 0 {
 			row.Reason, row.grounds = remark.reason, "("+remark.reason+")"
 		}
 		if isNew && remark.note != "" {
@@ -127,8 +134,8 @@ func newRemark(got fetch.Robots) remark {
 	case got.Oversized:
 		return remark{note: "robots.txt is larger than the size limit, so its last lines were not read"}
 	}
-	if body := got.Source(); sniff.IsHTML(body) && !syntax.HasRecord(body) {
-		const reason = "robots.txt is an HTML page"
+	if kind := wrongKind(got.Source()); kind != "" {
+		reason := "robots.txt is " + string(kind)
 		return remark{reason, reason + consequence}
 	}
 	return remark{}

@@ -51,6 +51,29 @@ func TestCheckSendsPasswordToRobotsTxt(t *testing.T) {
 	}
 }
 
+func TestCheckFailsOnRefusedPassword(t *testing.T) {
+	site := newTestSite(t, map[string]answerWith{"/robots.txt": {body: "User-agent: *\nDisallow: /"}})
+	mistyped := strings.Replace(site.protect("secret"), "secret", "sceret", 1)
+	got := run(t, "", "check "+mistyped+"/a "+site.URL+"/b")
+	assert.Equal(t, 2, strings.Count(got.stdout, "password was refused"), got.stdout)
+	assert.NotContains(t, got.stdout, "allowed")
+	assert.Equal(t, failed, got.status)
+}
+
+func TestCheckNotesASurprisingFile(t *testing.T) {
+	for src, says := range map[string]string{
+		"":                           "is empty",
+		"URL,N\n/a,1\n":              "not a robots.txt",
+		"\xff\xfe#\x00":              "UTF-16",
+		"# none yet\n":               "",
+		"Host: example.com\nHello\n": "",
+	} {
+		notes, _, _ := strings.Cut(run(t, src, "check -file - /a").stderr, "robots: checked")
+		assert.Contains(t, notes, says)
+		assert.Equal(t, says == "", notes == "", notes)
+	}
+}
+
 func TestCheckKeepsPasswordFromOtherOrigins(t *testing.T) {
 	other := serveBodies(t, "", map[string]string{"/robots.txt": "User-agent: *\nDisallow: /"})
 	server := httptest.NewServer(http.RedirectHandler(other.URL+"/robots.txt", http.StatusFound))
@@ -64,9 +87,10 @@ func TestCheckKeepsPasswordFromOtherOrigins(t *testing.T) {
 
 func TestCheckRemarksOnAnAnswerThatIsNoFile(t *testing.T) {
 	for says, answer := range map[string]answerWith{
-		"robots.txt answers 401":              {status: http.StatusUnauthorized},
-		"robots.txt is an HTML page":          {body: "<!doctype html><title>Shop</title>"},
-		"robots.txt redirects too many times": redirectTo("/robots.txt"),
+		"robots.txt answers 401":                {status: http.StatusUnauthorized},
+		"robots.txt is an HTML page":            {body: "<!doctype html><title>Shop</title>"},
+		"robots.txt is some other kind of file": {body: `{"error": "maintenance"}`},
+		"robots.txt redirects too many times":   redirectTo("/robots.txt"),
 	} {
 		site := newTestSite(t, map[string]answerWith{"/robots.txt": answer})
 		got := run(t, "", "check -agent a -agent b "+site.URL+"/a "+site.URL+"/b")

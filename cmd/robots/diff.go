@@ -9,11 +9,8 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/diff"
-	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
-	"github.com/robots/robots/internal/sniff"
-	"github.com/robots/robots/internal/syntax"
 )
 
 const diffHelp = `Usage: robots diff [-agent NAME]... [-urls LIST] OLD NEW
@@ -36,8 +33,6 @@ type diffRun struct {
 	opts          diff.Options
 	json          bool
 	onlyBlocked   bool
-
-	hasHTML bool // OLD or NEW is a web page, such as an error page that curl has saved
 }
 
 func (a *app) diff(ctx context.Context, args []string) error {
@@ -56,11 +51,11 @@ func (a *app) diff(ctx context.Context, args []string) error {
 
 	d := &diffRun{app: a, json: out.json, onlyBlocked: *onlyBlocked}
 	d.opts = diff.Options{Agents: *agents, ForceDialect: dialect.isSet, Dialect: dialect.value}
-	d.before, err = d.read(ctx, sources[0])
+	d.before, err = a.readRobotsText(ctx, sources[0])
 	if err != nil {
 		return err
 	}
-	d.after, err = d.read(ctx, sources[1])
+	d.after, err = a.readRobotsText(ctx, sources[1])
 	if err != nil {
 		return err
 	}
@@ -96,23 +91,9 @@ func checkDiffInputs(sources []string, list *listOptions) error {
 	return nil
 }
 
-// read returns the text of OLD or NEW, and notes what may make the result surprising.
-func (d *diffRun) read(ctx context.Context, source string) ([]byte, error) {
-	src, err := d.readSource(ctx, source)
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case sniff.IsHTML(src) && !syntax.HasRecord(src):
-		d.hasHTML = true
-	case len(src) == 0 && !isURL(source):
-		d.note(sourceName(source) + " is empty, so it allows everything")
-	case len(src) > dialect.EngineLimit && len(src) <= robots.DefaultMaxSize:
-		d.note(fmt.Sprintf("%s is larger than %d KiB: Google reads only that much, and Yandex ignores the whole file",
-			sourceName(source), dialect.EngineLimit>>10))
-	}
-	return src, nil
-}
+// hasWrongKind reports whether OLD or NEW is not a robots.txt. It may be an error
+// page that curl has saved, for example.
+func (d *diffRun) hasWrongKind() bool { return wrongKind(d.before) != "" || wrongKind(d.after) != "" }
 
 // filter leaves only what is newly blocked, if that was asked for.
 func (d *diffRun) filter(result diff.Result) diff.Result {
@@ -138,7 +119,7 @@ func (d *diffRun) compareAll(ctx context.Context) error {
 	return nil
 }
 
-var errComparedHTML = errors.New("no change was found, but that says little about an HTML page in place of a robots.txt")
+var errWrongKind = errors.New("no change was found, but one of the files is not a robots.txt")
 
 func (d *diffRun) writeResult(result diff.Result) {
 	if d.json {
@@ -151,8 +132,8 @@ func (d *diffRun) writeResult(result diff.Result) {
 		d.raiseStatus(found)
 	case result.Incomplete:
 		d.raiseStatus(failed)
-	case d.hasHTML:
-		d.fail(errComparedHTML)
+	case d.hasWrongKind():
+		d.fail(errWrongKind)
 	case d.json:
 	case d.onlyBlocked:
 		fmt.Fprintln(d.stdout, "nothing is newly blocked")
@@ -199,12 +180,12 @@ func (d *diffRun) compareURLs(ctx context.Context, list *listOptions) error {
 	if d.stdout.Flush() != nil || ctx.Err() != nil || tally.urls == 0 {
 		return ctx.Err()
 	}
-	return d.closeURLs(tally)
+	return d.writeURLCount(tally)
 }
 
-// closeURLs writes the count. If no URL changes, it also makes sure that this is
-// not taken for "no change".
-func (d *diffRun) closeURLs(tally urlTally) error {
+// writeURLCount writes the count. If no URL changes, it also says whether the
+// files differ in other ways.
+func (d *diffRun) writeURLCount(tally urlTally) error {
 	summary := tally.summary(d.onlyBlocked)
 	if d.status == failed {
 		summary += "; some URLs could not be read or judged, and are not counted"
@@ -217,8 +198,8 @@ func (d *diffRun) closeURLs(tally urlTally) error {
 	if tally.changed > 0 {
 		return nil
 	}
-	if d.hasHTML {
-		return errComparedHTML
+	if d.hasWrongKind() {
+		return errWrongKind
 	}
 	result, err := diff.Sources(d.before, d.after, d.opts)
 	if hasChanges(d.filter(result)) {

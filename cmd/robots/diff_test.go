@@ -98,6 +98,8 @@ func TestDiffGivesNoFalseAllClear(t *testing.T) {
 		{"SITE/old/ SITE/new/", "", "both stand for"},
 		{html + " " + html, "", "HTML"},
 		{"-urls - " + html + " " + html, "/a", "HTML"},
+		{"testdata/export.csv " + plain, "", "some other kind of file"},
+		{"- " + plain, `{\rtf1\ansi User-agent: *\` + "\nDisallow: /}", "RTF"},
 		{plain + " " + large, "", large + " is larger than the limit"},
 		{"-urls - " + large + " " + plain, "/a", large + " is larger than the limit"},
 		{"- -", "", "standard input"},
@@ -120,6 +122,16 @@ func TestDiffOfFileTooLargeForEngines(t *testing.T) {
 	got := diffTexts(t, rules, rules+strings.Repeat("#\n", 300_000), "")
 	assert.Contains(t, got.stdout, "For YandexBot:\n  now allowed: /a\n")
 	assert.Contains(t, got.stderr, "Yandex ignores the whole file")
+}
+
+func TestDiffShortensYandexsCrawlers(t *testing.T) {
+	const closed = "User-agent: Yandex\nDisallow: /\n"
+	assert.Regexp(t, `^For Yandex \(YandexBot and \d+ more of its crawlers\):\n`, diffTexts(t, "#", closed, "").stdout)
+
+	// If one of them does not change, the others are named.
+	got := diffTexts(t, "#", closed+"User-agent: YandexNews\nAllow: /\n", "")
+	assert.Contains(t, got.stdout, "For Yandex, YandexBot, YandexImages, ")
+	assert.NotContains(t, got.stdout, "YandexNews")
 }
 
 func TestIncompleteDiff(t *testing.T) {

@@ -22,13 +22,17 @@ import (
 //
 //	For GPTBot, CCBot:
 //	  now blocked: the whole site
-//	    now: lines 5, 8, Disallow: /
+//	    now: lines 5, 8, each Disallow: /
 type diffReport struct {
 	*app
 	opts diff.Options
 
-	entries []*diffEntry
-	byText  map[entryText]*diffEntry
+	// The open entries may still get more agents.
+	open   []*diffEntry
+	byText map[entryText]*diffEntry
+
+	sections []*diffSection
+	byAgents map[string]*diffSection
 
 	hasExamples bool
 	fillers     []string
@@ -48,8 +52,14 @@ type diffEntry struct {
 	wasLines, nowLines []int
 }
 
+// A diffSection is the text of all the changes that hold for the same agents.
+type diffSection struct {
+	heading string
+	text    strings.Builder
+}
+
 func newDiffReport(a *app, opts diff.Options) *diffReport {
-	return &diffReport{app: a, opts: opts, byText: make(map[entryText]*diffEntry)}
+	return &diffReport{app: a, opts: opts, byText: make(map[entryText]*diffEntry), byAgents: make(map[string]*diffSection)}
 }
 
 func (d *diffRun) writeTextResult(result diff.Result) {
@@ -72,9 +82,12 @@ func (r *diffReport) add(text entryText, agent string, wasLine, nowLine int) {
 	if e == nil {
 		e = &diffEntry{entryText: text}
 		r.byText[text] = e
-		r.entries = append(r.entries, e)
+		r.open = append(r.open, e)
 	}
-	e.agents = append(e.agents, agent)
+	// The changes of one agent come together.
+	if len(e.agents) == 0 || e.agents[len(e.agents)-1] != agent {
+		e.agents = append(e.agents, agent)
+	}
 	e.wasLines, e.nowLines = append(e.wasLines, wasLine), append(e.nowLines, nowLine)
 }
 
@@ -95,7 +108,7 @@ func (r *diffReport) addVerdict(c diff.Change) {
 		where = r.example(c.Path, c.Filler)
 	}
 	text.headline = r.nowVerdict(c) + where
-	r.add(text, agentLabel(c.Agent), c.Was.Line, c.Now.Line)
+	r.add(text, c.Agent, c.Was.Line, c.Now.Line)
 }
 
 // coversEverything reports whether a rule matches every path. The zero Rule, which
@@ -111,14 +124,19 @@ func (r *diffReport) nowVerdict(c diff.Change) string {
 
 // addURL adds one line for a URL of a list. It cites the rule that blocks the URL.
 func (r *diffReport) addURL(url string, changes []diff.Change) {
-	for _, c := range changes {
-		cause := "by " + readableGrounds(c.Now)
-		if c.Now.Allowed {
-			cause = "was blocked by " + readableGrounds(c.Was)
+	var text entryText
+	for i, c := range changes {
+		// Hundreds of agents may share a change, and its text is made once.
+		if i == 0 || c.Was.Rule != changes[i-1].Was.Rule || c.Now.Rule != changes[i-1].Now.Rule {
+			cause := "by " + readableGrounds(c.Now)
+			if c.Now.Allowed {
+				cause = "was blocked by " + readableGrounds(c.Was)
+			}
+			text.headline = fmt.Sprintf("%s%s  (%s)", r.nowVerdict(c), printable.String(withLetters(url)), cause)
 		}
-		headline := fmt.Sprintf("%s%s  (%s)", r.nowVerdict(c), printable.String(withLetters(url)), cause)
-		r.add(entryText{headline: headline}, agentLabel(c.Agent), 0, 0)
+		r.add(text, c.Agent, 0, 0)
 	}
+	r.closeEntries()
 }
 
 func (r *diffReport) addRecord(c diff.RecordChange) {
@@ -140,7 +158,7 @@ func (r *diffReport) addRecord(c diff.RecordChange) {
 	if c.Agent == "" {
 		headline += r.asRead(c.Dialect)
 	}
-	r.add(entryText{headline: headline}, agentLabel(c.Agent), 0, 0)
+	r.add(entryText{headline: headline}, c.Agent, 0, 0)
 }
 
 // example returns a path as it is shown, and notes what the footnote must explain.
@@ -152,12 +170,41 @@ func (r *diffReport) example(path, filler string) string {
 	return printable.String(withLetters(path))
 }
 
-// agentLabel returns the name of an agent in a heading.
-func agentLabel(name string) string {
-	if name == agent.Star {
-		return "all crawlers that are not named (*)"
+// heading names some agents. Yandex has so many crawlers that they get one name.
+func heading(agents []string) string {
+	var labels []string
+	for len(agents) > 0 {
+		name := agents[0]
+		agents = agents[1:]
+		label := printable.String(agent.Name(name))
+		switch {
+		case name == "":
+			label = "the whole file"
+		case name == agent.Star:
+			label = "all crawlers that are not named (*)"
+		case strings.EqualFold(name, yandex) && containsAll(agents, yandexFamily):
+			label += fmt.Sprintf(" (%s and %d more of its crawlers)", yandexFamily[0], len(yandexFamily)-1)
+			agents = slices.DeleteFunc(agents, func(name string) bool { return slices.Contains(yandexFamily, name) })
+		}
+		labels = append(labels, label)
 	}
-	return printable.String(agent.Name(name))
+	return "For " + strings.Join(labels, ", ") + ":"
+}
+
+const yandex = "Yandex"
+
+// yandexFamily is the known crawlers that obey the group for Yandex.
+var yandexFamily = func() (names []string) {
+	for known := range agent.Known() {
+		if known.Fallback == yandex {
+			names = append(names, known.Name)
+		}
+	}
+	return names
+}()
+
+func containsAll(names, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(names, name) })
 }
 
 // asRead names the engine if only its dialect shows a change.
@@ -169,23 +216,28 @@ func (r *diffReport) asRead(dialect robots.Dialect) string {
 	return ", as " + strings.ToUpper(name[:1]) + name[1:] + " reads the file"
 }
 
-func (r *diffReport) write() {
-	var headings []string
-	sections := make(map[string][]*diffEntry)
-	for _, e := range r.entries {
-		heading := strings.Join(withoutRepeats(e.agents), ", ")
-		if sections[heading] == nil {
-			headings = append(headings, heading)
+// closeEntries moves each open entry to the section for its agents.
+func (r *diffReport) closeEntries() {
+	for _, e := range r.open {
+		key := strings.Join(e.agents, "\n")
+		section := r.byAgents[key]
+		if section == nil {
+			section = &diffSection{heading: heading(e.agents)}
+			r.byAgents[key] = section
+			r.sections = append(r.sections, section)
 		}
-		sections[heading] = append(sections[heading], e)
+		fmt.Fprintf(&section.text, "  %s\n", e.headline)
+		section.addGrounds("was", e.was, e.wasLines)
+		section.addGrounds("now", e.now, e.nowLines)
 	}
-	for _, heading := range headings {
-		fmt.Fprintf(r.stdout, "For %s:\n", cmp.Or(heading, "the whole file"))
-		for _, e := range sections[heading] {
-			fmt.Fprintf(r.stdout, "  %s\n", e.headline)
-			r.writeGrounds("was", e.was, e.wasLines)
-			r.writeGrounds("now", e.now, e.nowLines)
-		}
+	r.open = r.open[:0]
+	clear(r.byText)
+}
+
+func (r *diffReport) write() {
+	r.closeEntries()
+	for _, section := range r.sections {
+		fmt.Fprintf(r.stdout, "%s\n%s", section.heading, section.text.String())
 	}
 
 	if r.hasExamples {
@@ -197,7 +249,7 @@ func (r *diffReport) write() {
 	}
 }
 
-func (r *diffReport) writeGrounds(when, grounds string, lines []int) {
+func (s *diffSection) addGrounds(when, grounds string, lines []int) {
 	if grounds == "" {
 		return
 	}
@@ -219,16 +271,7 @@ func (r *diffReport) writeGrounds(when, grounds string, lines []int) {
 	default:
 		cited = fmt.Sprintf("lines %s and %d more, each ", cited, len(lines)-most)
 	}
-	fmt.Fprintf(r.stdout, "    %s: %s%s\n", when, cited, grounds)
-}
-
-func withoutRepeats(names []string) []string {
-	seen := make(map[string]bool)
-	return slices.DeleteFunc(names, func(name string) bool {
-		isRepeat := seen[name]
-		seen[name] = true
-		return isRepeat
-	})
+	fmt.Fprintf(&s.text, "    %s: %s%s\n", when, cited, grounds)
 }
 
 // readableGrounds is grounds with a rule's escaped letters shown as letters. It has

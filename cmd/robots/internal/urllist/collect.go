@@ -39,9 +39,22 @@ func collect(text string, s shape, paths bool) (*List, error) {
 			return nil, fmt.Errorf("line %d: %s is not in UTF-8, so it could be read as another URL; open the file and %s",
 				r.line, quote(url), howToSave)
 		}
+		if err := c.checkBlankColumns(r); err != nil {
+			return nil, err
+		}
 		c.add(r)
 	}
 	return c.finish()
+}
+
+// checkBlankColumns refuses a table whose second column of URLs starts below the sample.
+func (c *collector) checkBlankColumns(r row) error {
+	for i, cell := range r.cells[:min(len(r.cells), len(c.isBlank))] {
+		if c.isBlank[i] && r.line > c.header.line && startsAsURL(cell) && r.cell(c.column) != "" {
+			return errSeveralColumns(c.header, []int{min(i, c.column), max(i, c.column)})
+		}
+	}
+	return nil
 }
 
 func (c *collector) add(r row) {
@@ -49,12 +62,14 @@ func (c *collector) add(r row) {
 	switch {
 	case r.line <= c.header.line:
 		if r.hasURL() {
-			c.note(r, "is above the header; taken for a title")
+			c.note(r, "is above the header, so it is skipped")
 		}
 	case slices.Equal(r.cells, c.header.cells), len(c.list.URLs) > 0 && isURLTitle(url):
 		// Files that were joined repeat their header.
 	case len(r.text) > maxRowSize:
 		c.reject(r, r.text, errTooLong)
+	case c.isPacked(r):
+		c.reject(r, r.text, errPacked)
 	case url == "" && slices.Equal(c.urlColumns, []int{c.column}) && r.hasURL():
 		c.reject(r, r.text, errShifted)
 	case url == "" && c.sep != wholeLine:
@@ -66,6 +81,15 @@ func (c *collector) add(r row) {
 	default:
 		c.addURL(r, url)
 	}
+}
+
+// isPacked reports whether a row of a table has all its cells in its first cell.
+func (c *collector) isPacked(r row) bool {
+	if c.width == 1 || len(r.cells) > 1 {
+		return false
+	}
+	inner := strings.Split(r.cells[0], string(c.sep))
+	return len(inner) >= c.width && slices.ContainsFunc(inner, isMeantAsURL)
 }
 
 // isTooWide reports whether the separator may have cut the row's URL in two.
@@ -86,7 +110,7 @@ func (c *collector) addWords(r row) {
 	case isAboveURLs && c.titles < maxTitleRows:
 		c.titles++
 		if c.titles == 1 && !isURLTitle(r.cell(c.column)) {
-			c.note(r, "is not a URL; taken for a title")
+			c.note(r, "is not a URL; skipped as a title")
 		}
 	case !isAboveURLs && c.sep != wholeLine && len(c.footer) < maxFooterRows:
 		c.footer = append(c.footer, r)
@@ -97,7 +121,7 @@ func (c *collector) addWords(r row) {
 
 func (c *collector) addURL(r row, url string) {
 	problem := problemOf(url, c.paths)
-	if problem == nil && strings.ContainsRune(url, utf8.RuneError) {
+	if problem == nil && hasLostLetters(url) {
 		problem = errLostBytes
 	}
 	if problem != nil {
@@ -133,7 +157,7 @@ func (c *collector) rejectFooter() {
 
 func (c *collector) finish() (*List, error) {
 	for _, r := range c.footer {
-		c.note(r, "is not a URL; taken for a footer")
+		c.note(r, "is not a URL; skipped as a footer")
 	}
 	list := &c.list
 	switch {

@@ -112,16 +112,31 @@ func (s sample) chooseColumn(choice columnChoice, withURLs []int) (int, error) {
 	case 1:
 		return candidates[0], nil
 	}
-	return 0, fmt.Errorf("several columns have URLs: %s; choose one with -column", s.describe(candidates))
+	return 0, errSeveralColumns(s.header, candidates)
+}
+
+func errSeveralColumns(header row, columns []int) error {
+	return fmt.Errorf("several columns have URLs: %s; choose one with -column", describe(header, columns))
+}
+
+// blankColumns tells for each column of the header whether all its cells are empty.
+func (s sample) blankColumns() []bool {
+	isBlank := slices.Repeat([]bool{true}, len(s.header.cells))
+	for _, r := range s.body {
+		for i, cell := range r.cells[:min(len(r.cells), len(isBlank))] {
+			isBlank[i] = isBlank[i] && cell == ""
+		}
+	}
+	return isBlank
 }
 
 // describe lists some columns by number and title.
-func (s sample) describe(columns []int) string {
+func describe(header row, columns []int) string {
 	const most = 12
 	var names []string
 	for _, i := range columns[:min(len(columns), most)] {
 		name := strconv.Itoa(i + 1)
-		if title := s.header.cell(i); title != "" {
+		if title := header.cell(i); title != "" {
 			name += " " + quote(title)
 		}
 		names = append(names, name)
@@ -142,5 +157,5 @@ func errNoSuchTitle(choice columnChoice, samples []sample) error {
 	for i := range all {
 		all[i] = i
 	}
-	return fmt.Errorf("no column has the title %s; -column can be %s", quote(choice.title), s.describe(all))
+	return fmt.Errorf("no column has the title %s; -column can be %s", quote(choice.title), describe(s.header, all))
 }

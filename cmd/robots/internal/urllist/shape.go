@@ -24,6 +24,10 @@ type shape struct {
 	width  int // the most cells that a row may have
 
 	urlColumns []int // all the columns of a table that have URLs
+
+	// If column was chosen because no other had URLs, isBlank marks the columns that
+	// were empty in the sample. They may yet have URLs further down.
+	isBlank []bool
 }
 
 // A sample is the start of a list, split by one separator.
@@ -57,6 +61,9 @@ func findShape(text string, column columnChoice) (shape, error) {
 	if len(lines.header.cells) == 1 && column.names(lines.header.cells[0]) && column.number <= 1 {
 		return plain, nil // The header says that there is one column.
 	}
+	if lines.isPackedTable() {
+		return shape{}, fmt.Errorf("line %d: %s %w, or give -column 0 if each line is one URL", lines.data[0].line, quote(lines.data[0].text), errPacked)
+	}
 	if column.title != "" {
 		return shape{}, errNoSuchTitle(column, samples)
 	}
@@ -72,6 +79,21 @@ func findShape(text string, column columnChoice) (shape, error) {
 	}
 	s.header = row{}
 	return s.shape(column)
+}
+
+// isPackedTable reports whether a sample of whole lines is a table that has each
+// row, and its header, in one pair of quotes:
+//
+//	"Address,""Status Code"""
+//	"https://example.com/a.pdf,""200"""
+func (s sample) isPackedTable() bool {
+	if len(s.header.cells) != 1 || !strings.HasPrefix(s.header.text, `"`) {
+		return false
+	}
+	return slices.ContainsFunc([]separator{comma, semicolon}, func(sep separator) bool {
+		hasSeparator := func(r row) bool { return len(r.cells) == 1 && strings.Contains(r.cells[0], string(sep)) }
+		return hasSeparator(s.header) && 2*s.count(hasSeparator) > len(s.data)
+	})
 }
 
 // possibleSeparators returns the separator that a "sep=" line names, or else all.
@@ -135,14 +157,27 @@ func findHeader(all []row, column columnChoice) int {
 	// Otherwise it is the fullest row of words above the first URL, or the last of those.
 	header := -1
 	for i, r := range all {
-		if r.hasURL() {
+		if r.hasURL() && !isSiteTitle(r, all[i+1:]) {
 			break
 		}
-		if r.isWords() && (header < 0 || r.filled() >= all[header].filled()) {
+		if r.hasURL() {
+			header = -1
+		} else if r.isWords() && (header < 0 || r.filled() >= all[header].filled()) {
 			header = i
 		}
 	}
 	return header
+}
+
+// isSiteTitle reports whether a row with a URL is a title such as "Site:,https://example.com".
+// A header then follows, and below it the URLs are in another column.
+func isSiteTitle(title row, below []row) bool {
+	first := slices.IndexFunc(below, row.hasURL)
+	if first < 1 || below[first-1].filled() < 2 || !below[first-1].isWords() {
+		return false
+	}
+	urlColumn := slices.IndexFunc(below[first].cells, startsAsURL)
+	return !startsAsURL(title.cell(urlColumn))
 }
 
 // areTitles reports whether the rows above a header are titles and not data.
@@ -278,5 +313,9 @@ func (s sample) shape(choice columnChoice) (shape, error) {
 	if width == 0 || len(s.data) > 1 && s.count(endsEmpty) == len(s.data) {
 		width = usual
 	}
-	return shape{s.sep, s.header, column, width, withURLs}, nil
+	result := shape{sep: s.sep, header: s.header, column: column, width: width, urlColumns: withURLs}
+	if !choice.isGiven() && !isURLTitle(s.header.cell(column)) {
+		result.isBlank = s.blankColumns()
+	}
+	return result, nil
 }

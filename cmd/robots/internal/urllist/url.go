@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
@@ -21,7 +22,8 @@ var (
 	errNoScheme  = errors.New("is not a URL, which starts with http:// or https://")
 	errWideRow   = errors.New("has more columns than the other rows; put a URL with a separator in it in quotes")
 	errShifted   = errors.New("has its URL in another column than the other rows")
-	errLostBytes = errors.New("has a character that was lost when the file was converted to UTF-8")
+	errLostBytes = errors.New("has letters that were lost when the file was saved; export it again as UTF-8")
+	errPacked    = errors.New("is a whole row in one pair of quotes, as Excel saves a table that it did not split into columns; use the original export")
 )
 
 // Check returns an error that quotes s if it is not a URL that can be checked.
@@ -45,7 +47,7 @@ func problemOf(s string, paths bool) error {
 		return nil
 	case strings.HasPrefix(s, "/"):
 		return errPath
-	case !strings.Contains(s, "://"):
+	case !startsAsURL(s):
 		return errNoScheme
 	}
 	if _, err := origin.Of(s); err != nil {
@@ -68,6 +70,13 @@ func holdsSeveral(s string) bool {
 		return true
 	}
 	return strings.ContainsAny(s, " ,;|") && secondURL.MatchString(s)
+}
+
+// hasLostLetters reports whether a URL has the marks that programs write for letters
+// that they cannot convert. Excel writes "?" for each, and real URLs have at most
+// two of those in a row.
+func hasLostLetters(url string) bool {
+	return strings.ContainsRune(url, utf8.RuneError) || strings.Contains(url, "???")
 }
 
 // startsAsURL reports whether a cell starts as a whole URL or a path does.

@@ -1,0 +1,70 @@
+package main
+
+// Any text at all can be read as a robots.txt, and most text allows everything.
+// So check and diff say when a file is probably not the one that the user meant.
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/sniff"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// readRobotsText is readSource with a note on a file that gives surprising verdicts.
+func (a *app) readRobotsText(ctx context.Context, source string) ([]byte, error) {
+	src, err := a.readSource(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	name, kind := sourceName(source), wrongKind(src)
+	switch {
+	case kind == htmlPage, len(src) > robots.DefaultMaxSize:
+		// These are reported when the file is read or parsed.
+	case kind != "":
+		a.note(fmt.Sprintf("%s is %s, not a robots.txt", name, kind))
+	case len(src) == 0 && !isURL(source):
+		a.note(name + " is empty, so it allows everything")
+	case bytes.HasPrefix(src, []byte("\xff\xfe")), bytes.HasPrefix(src, []byte("\xfe\xff")):
+		a.note(name + " is saved as UTF-16, in which Google and Yandex find no rules; save it as UTF-8")
+	case len(src) > dialect.EngineLimit:
+		a.note(fmt.Sprintf("%s is larger than %d KiB: Google reads only that much, and Yandex ignores the whole file",
+			name, dialect.EngineLimit>>10))
+	}
+	return src, nil
+}
+
+// A fileKind is a phrase for a file that is not a robots.txt.
+type fileKind string
+
+const (
+	htmlPage  fileKind = "an HTML page"
+	richText  fileKind = "an RTF document" // what TextEdit saves by default
+	otherData fileKind = "some other kind of file"
+)
+
+// wrongKind returns what src is, or "" if it is a robots.txt. A file that is empty
+// or has only comments is a robots.txt.
+func wrongKind(src []byte) fileKind {
+	if bytes.HasPrefix(src, []byte(`{\rtf`)) {
+		return richText
+	}
+	if sniff.IsHTML(src) && !syntax.HasRecord(src) {
+		return htmlPage
+	}
+	var kind fileKind
+	var s syntax.Scanner
+	s.Reset(src, dialect.RFC9309, len(src))
+	for s.Scan() {
+		if s.Kind.IsRecord() {
+			return ""
+		}
+		if s.Kind != syntax.Blank && s.Kind != syntax.Comment {
+			kind = otherData
+		}
+	}
+	return kind
+}
