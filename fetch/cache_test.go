@@ -195,6 +195,7 @@ func TestUnattendedDownloadsAreBounded(t *testing.T) {
 			assert.Zero(t, c.Stats().Failures, "a cancelled download is not the site's failure")
 
 			time.Sleep(time.Minute)
+			synctest.Wait()
 			assert.Zero(t, c.refreshes.unattendedBytes)
 			assert.Empty(t, c.refreshes.running)
 		})

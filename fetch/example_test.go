@@ -151,7 +151,7 @@ func ExampleClient_Import() {
 
 	client, _ := fetch.New(fetch.Config{Agent: "ExampleBot", Transport: offline{}})
 	for url, raw := range dump {
-		resp, err := http.ReadResponse(bufio.NewReader(strings.NewReader(raw)), nil)
+		resp, err := http.ReadResponse(bufio.NewReader(strings.NewReader(raw)), nil) //nolint:bodyclose // Import closes it
 		if err == nil {
 			err = client.Import(ctx, url, resp)
 		}

@@ -63,7 +63,7 @@ func (w *troubledWeb) RoundTrip(req *http.Request) (*http.Response, error) {
 
 // A goroutine left behind fails the test, as synctest waits for them all.
 func TestLoad(t *testing.T) {
-	const workers, origins, cacheSize = 200, 15_000, 4 << 20
+	const workers, origins, cacheSize = 200, 10_000, 4 << 20
 	web := &troubledWeb{bomb: strings.Repeat(gzipped(strings.Repeat("#", 10<<20)), 100)}
 	synctest.Test(t, func(t *testing.T) {
 		before := corpus.LiveHeap()

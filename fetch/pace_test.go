@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"slices"
@@ -459,5 +460,60 @@ func TestRatesThatApply(t *testing.T) {
 			}
 		}
 		assert.Equal(t, want, s.delayAt(at), at)
+	}
+}
+
+// Workers, slow connections, pauses, deadlines and cancellations come in a random
+// mix. The delay must always hold, and nothing may be left in the queue.
+func TestRandomMixKeepsTheDelay(t *testing.T) {
+	for seed := range uint64(30) {
+		synctest.Test(t, func(t *testing.T) {
+			var mu sync.Mutex
+			rng := rand.New(rand.NewPCG(seed, 0))
+			upTo := func(d time.Duration) time.Duration {
+				mu.Lock()
+				defer mu.Unlock()
+				return time.Duration(rng.Int64N(int64(d)))
+			}
+			web := newWeb(rules + "Crawl-delay: 1")
+			web.page = func(w http.ResponseWriter, r *http.Request) {
+				slowly(upTo(5*time.Second), reply([]int{200, 200, 200, 429}[upTo(4)], ""))(w, r)
+			}
+			slowToConnect := roundTripFunc(func(req *http.Request) (*http.Response, error) {
+				if err := sleep(req.Context(), upTo(3*time.Second)); err != nil {
+					return nil, err
+				}
+				return web.RoundTrip(req)
+			})
+			store := NewMemoryStore(1 << 20)
+			var clients []*Client
+			for range 3 {
+				late := lateStore{store, upTo(time.Second)}
+				clients = append(clients, newClient(t, Config{Transport: slowToConnect, Store: late, MaxDelay: 30 * time.Second}))
+			}
+
+			var wg sync.WaitGroup
+			for i := range 100 {
+				wg.Go(func() {
+					time.Sleep(upTo(2 * time.Minute))
+					ctx, cancel := context.WithTimeout(t.Context(), upTo(time.Minute))
+					defer time.AfterFunc(upTo(time.Minute), cancel).Stop()
+					defer cancel()
+					_ = get(ctx, clients[i%3], fakeURL)
+				})
+			}
+			wg.Wait()
+			time.Sleep(time.Minute)
+			synctest.Wait()
+
+			require.Greater(t, len(web.pages), 5)
+			assert.GreaterOrEqual(t, slices.Min(web.gaps()), time.Second)
+			for _, c := range clients {
+				for _, h := range c.hosts.hosts.values {
+					assert.Equal(t, [4]int{}, [4]int{h.users, h.inFlight, h.queue.Len(), int(h.queuedDelay)})
+					assert.False(t, h.sending)
+				}
+			}
+		})
 	}
 }
