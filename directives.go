@@ -38,7 +38,8 @@ type Directives struct {
 // addressed to agent or to one of the aliases. The stricter directive wins, unless
 // the crawler's operator documents otherwise (see docs/page-directives.md).
 //
-// The agent is given as for [File.For].
+// The agent is given as for [File.For]. The directives for all the aliases add up,
+// whereas File.For uses a fallback only if the file has no group for the agent.
 func (t Tags) For(agent string, aliases ...string) Directives {
 	return combineDirectives(t.addressedTo(agent, aliases), agent)
 }

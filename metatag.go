@@ -62,61 +62,76 @@ func (b *tagsBuilder) addMetaTag(name, content string, source Source) {
 		b.add(Directive{Name: name, Value: value, Source: source, Status: InvalidValue})
 		return
 	}
-	if !couldNameCrawler(name) {
+	if isNeverCrawler(name) {
 		return
 	}
 	directives := directivesIn(content, addresseeOf(name), source)
-	if namesCrawler(name) || hasRestriction(content, directives) || agent.SoundsLikeCrawler(name) && allKnown(directives) {
+	if isSurelyCrawler(name) || hasRestriction(content) || agent.SoundsLikeCrawler(name) && allKnown(directives) {
 		for d := range directives {
 			b.add(d)
 		}
 	}
 }
 
-// These meta tags describe a page, so their content can be any text.
+// These meta tags describe a page or its caching, so their content can be any text.
 var (
-	descriptiveMetaNames = strings.Fields(`abstract application-name audience author category classification
-		color-scheme copyright coverage creator description distribution format-detection generator
-		google-site-verification keywords news_keywords
+	descriptiveMetaNames = strings.Fields(`abstract application-name audience author cache-control category
+		classification color-scheme copyright coverage creator description distribution expires
+		format-detection generator google-site-verification keywords news_keywords pragma
 		publisher rating referrer rights subject summary theme-color title viewport`)
 	descriptiveMetaPrefixes = strings.Fields(`apple- citation_ dc. dcterms. msapplication- parsely- sailthru.`)
 )
 
-// couldNameCrawler reports whether a meta tag's name could be that of any crawler.
-func couldNameCrawler(name string) bool {
+// isNeverCrawler reports whether a meta tag with this name is never for robots.
+func isNeverCrawler(name string) bool {
 	const maxLength = 64
 	if name == "" || len(name) > maxLength || strings.ContainsAny(name, ":/*") {
-		return false
+		return true
 	}
 	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-	return !slices.Contains(descriptiveMetaNames, name) && !slices.ContainsFunc(descriptiveMetaPrefixes, hasPrefix)
+	return slices.Contains(descriptiveMetaNames, name) || slices.ContainsFunc(descriptiveMetaPrefixes, hasPrefix)
 }
 
-// namesCrawler reports whether a meta tag's name leaves no doubt that the tag is
-// for robots. It is stricter than agent.SoundsLikeCrawler, which also accepts
+// isSurelyCrawler reports whether a lower-case name addresses robots, whatever
+// follows it. It is stricter than agent.SoundsLikeCrawler, which also accepts
 // "google-site-verification" and "chatbot-id".
-func namesCrawler(name string) bool {
+func isSurelyCrawler(name string) bool {
 	if name == "yandex" || name == "slurp" || agent.Lookup(name).Name != "" {
 		return true
 	}
 	hasSuffix := func(suffix string) bool { return strings.HasSuffix(name, suffix) }
-	return slices.ContainsFunc([]string{"robots", "bot", "spider", "crawler"}, hasSuffix)
+	return name != "chatbot" && slices.ContainsFunc([]string{"robots", "bot", "spider", "crawler"}, hasSuffix)
 }
 
-// hasRestriction reports whether a tag's content holds a directive that would not
-// occur in ordinary text. The word "none" counts only if it is an item of its own.
-func hasRestriction(content string, directives iter.Seq[Directive]) bool {
-	for d := range directives {
-		if d.Status != UnknownName && !lookupDirective(d.Name).isEverydayWord() {
-			return true
-		}
-	}
+// hasRestriction reports whether a tag's content holds a restriction outside of
+// ordinary text.
+func hasRestriction(content string) bool {
 	for item := range strings.FieldsFuncSeq(content, func(c rune) bool { return c == ',' || c == ';' }) {
-		if ascii.EqualFold(ascii.Trim(item), "none") {
+		if isRestriction(item) {
 			return true
 		}
 	}
 	return false
+}
+
+// everydayWords are the directives whose names also occur in ordinary text.
+var everydayWords = []string{"all", "archive", "follow", "index", "none"}
+
+// isRestriction reports whether the text between two commas is a restriction.
+// "None of us" and "How to use noindex" are not.
+func isRestriction(item string) bool {
+	otherWords := 0
+	for d := range directivesIn(item, "", InPage) {
+		if d.Status == UnknownName {
+			otherWords++
+		} else if !slices.Contains(everydayWords, d.Name) {
+			return true
+		}
+		if otherWords == 2 {
+			return false
+		}
+	}
+	return ascii.EqualFold(ascii.Trim(item), "none")
 }
 
 func allKnown(directives iter.Seq[Directive]) bool {

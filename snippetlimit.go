@@ -7,8 +7,9 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// A Limit is the largest length of a text snippet or a video preview. The zero
-// value is no limit, which is not the same as a limit of 0.
+// A Limit is how many characters a text snippet may have, or how many seconds a
+// video preview may last. The zero value is no limit, which is not the same as a
+// limit of 0.
 type Limit struct {
 	n   int
 	set bool

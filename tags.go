@@ -2,10 +2,10 @@ package robots
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
@@ -24,10 +24,13 @@ type Tags struct {
 }
 
 // NewTags returns the Tags that hold the given directives, such as a part of
-// what [Tags.All] returned. It drops repeats as the parsers do.
+// what [Tags.All] returned. Like the parsers, it puts names in lower case and
+// drops repeats.
 func NewTags(directives ...Directive) Tags {
 	var b tagsBuilder
 	for _, d := range directives {
+		d.Name = ascii.ToLower(d.Name)
+		d.Agent = addresseeOf(ascii.ToLower(d.Agent))
 		b.add(d)
 	}
 	return b.tags()
@@ -67,8 +70,11 @@ func (t Tags) each(yield func(Directive) bool) {
 }
 
 // All returns a copy of every directive in order, including unknown and invalid
-// ones. A directive that a page or a header repeats exactly is listed once. Of
-// those that are not [Valid], each page or header keeps only the first 1,000.
+// ones.
+//
+// One call of a parser, such as [ReadMetaTags], lists an exact repeat only once.
+// It lists at most 1,000 directives that are not [Valid]. After 1,000 valid ones,
+// it keeps only the strictest of the further values of each directive.
 func (t Tags) All() []Directive { return slices.Collect(t.each) }
 
 // Trace returns the directives behind the answer of [Tags.For]: those of
@@ -96,18 +102,19 @@ func (t Tags) addressedTo(userAgent string, aliases []string) iter.Seq[Directive
 // storedTags is the stored form of Tags.
 type storedTags struct {
 	Version    int         `json:"version"`
-	Directives []Directive `json:"directives,omitempty"`
+	Directives []Directive `json:"directives"`
 }
 
 const storedTagsVersion = 1
 
 // MarshalJSON writes a version number and the list of [Tags.All].
 func (t Tags) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedTags{Version: storedTagsVersion, Directives: t.All()})
+	list := slices.AppendSeq([]Directive{}, t.each) // not nil, which would be written as null
+	return json.Marshal(storedTags{Version: storedTagsVersion, Directives: list})
 }
 
-// UnmarshalJSON reads what [Tags.MarshalJSON] writes. An object without a version,
-// such as {}, is an error, because it does not say what the page allowed.
+// UnmarshalJSON reads what [Tags.MarshalJSON] writes. Any other object, such as
+// {}, is an error, because it does not say what the page allowed.
 func (t *Tags) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil
@@ -119,7 +126,10 @@ func (t *Tags) UnmarshalJSON(data []byte) error {
 	if stored.Version != storedTagsVersion {
 		return fmt.Errorf("robots: cannot read stored Tags of version %d; parse the page again", stored.Version)
 	}
-	*t = Tags{list: stored.Directives}
+	if stored.Directives == nil {
+		return errors.New("robots: cannot read stored Tags without a list of directives")
+	}
+	*t = Tags{}.Merge(Tags{list: stored.Directives}) // an empty list gives the zero value
 	return nil
 }
 
@@ -128,34 +138,3 @@ func (t Tags) MarshalBinary() ([]byte, error) { return t.MarshalJSON() }
 
 // UnmarshalBinary reads what [Tags.MarshalBinary] writes.
 func (t *Tags) UnmarshalBinary(data []byte) error { return t.UnmarshalJSON(data) }
-
-// maxIgnoredDirectives is how many unknown or invalid directives a tagsBuilder keeps.
-const maxIgnoredDirectives = 1000
-
-// A tagsBuilder collects directives. It drops repeats, and limits the number of
-// those that have no effect.
-type tagsBuilder struct {
-	list    []Directive
-	seen    map[Directive]bool
-	ignored int
-}
-
-func (b *tagsBuilder) add(d Directive) {
-	hasEffect := d.Status == Valid
-	if b.seen[d] || !hasEffect && b.ignored == maxIgnoredDirectives {
-		return
-	}
-	if !hasEffect {
-		b.ignored++
-	}
-	if b.seen == nil {
-		b.seen = make(map[Directive]bool)
-	}
-	// The copies let the text that the directive came from be freed.
-	d.Name = strings.Clone(d.Name)
-	d.Value = strings.Clone(d.Value)
-	b.seen[d] = true
-	b.list = append(b.list, d)
-}
-
-func (b *tagsBuilder) tags() Tags { return Tags{list: b.list} }

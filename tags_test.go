@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"encoding/json"
+	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -92,7 +93,7 @@ func TestPageGoldenFiles(t *testing.T) {
 }
 
 func TestUnreadablePageValuesAreRefused(t *testing.T) {
-	for _, data := range []string{`{}`, `[]`, `{"version":2}`, `{"version":1,"directives":[{"Source":4}]}`, `{"version":1,"directives":[{"Status":"good"}]}`} {
+	for _, data := range []string{`{}`, `[]`, `{"version":2}`, `{"version":1,"groups":[]}`, `{"version":1,"directives":[{"Source":4}]}`, `{"version":1,"directives":[{"Status":"good"}]}`} {
 		assert.Error(t, json.Unmarshal([]byte(data), new(robots.Tags)), data)
 	}
 	for _, d := range []robots.Directive{{Source: 4}, {Status: 3}} {
@@ -120,6 +121,26 @@ func TestMergeKeepsOrderAndChangesNeitherSide(t *testing.T) {
 	}
 	assert.Equal(t, want, afterJSON(t, tags).All())
 	assert.Equal(t, want, robots.NewTags(slices.Concat(want, want)...).All())
+}
+
+func TestNewTagsIgnoresLetterCase(t *testing.T) {
+	tags := robots.NewTags(robots.Directive{Name: "NOINDEX", Agent: "Googlebot"}, robots.Directive{Name: "noai", Agent: "*"})
+	assert.Equal(t, "noindex, noai", tags.For("Googlebot").String())
+	assert.Equal(t, "noai", tags.For("bot").String())
+}
+
+func TestLongListsKeepTheStrictestValues(t *testing.T) {
+	var header strings.Builder
+	for n := 5000; n >= 7; n-- {
+		fmt.Fprintf(&header, "max-snippet:%d, unavailable_after: %d-01-14, ", n, 2024+n)
+	}
+	header.WriteString("max-snippet:-1, max-snippet:8, ai-training:allow, ai-training:DISALLOW, noindex, otherbot: max-snippet:3")
+	tags := robots.ParseXRobotsTag(header.String())
+
+	assert.Len(t, tags.All(), 1006)
+	assert.Equal(t, "noindex, max-snippet:7, unavailable_after: 2031-01-14T00:00:00Z", tags.For("bot").String())
+	assert.Equal(t, robots.LimitOf(3), tags.For("otherbot").MaxSnippet)
+	assert.Contains(t, tags.All(), robots.Directive{Name: "ai-training", Value: "disallow"})
 }
 
 func TestLongPrefixStillAddressesOneCrawler(t *testing.T) {

@@ -81,10 +81,14 @@ func lookupDirective(name string) *directiveSpec {
 // takesValue reports whether s is a known directive of the form "name:value".
 func (s *directiveSpec) takesValue() bool { return s != nil && s.apply != nil }
 
-// isEverydayWord reports whether s is a known directive whose name also occurs in
-// ordinary text, such as "all" or "none".
-func (s *directiveSpec) isEverydayWord() bool {
-	return s != nil && (s.implies != nil || s.permits != nil)
+// isStricter reports whether value restricts more than other, which is a value of
+// the same directive.
+func (s *directiveSpec) isStricter(value, other string) bool {
+	var d Directives
+	s.apply(&d, other)
+	before := d
+	s.apply(&d, value)
+	return d != before
 }
 
 func formatMaxSnippet(d *Directives) string {

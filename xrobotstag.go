@@ -45,8 +45,8 @@ func directivesIn(list, addressee string, source Source) iter.Seq[Directive] {
 		for rest := skipSeparators(list); rest != ""; rest = skipSeparators(rest) {
 			item := cutListItem(rest)
 			rest = item.rest
-			if item.name == "" {
-				continue // a stray colon
+			if item.name == "" || item.name == "x-robots-tag" && item.hasColon {
+				continue // a stray colon, or the header's name pasted into its value
 			}
 			if prefixesAllowed && item.isPrefix(source) {
 				current = addresseeOf(item.name)
@@ -72,11 +72,16 @@ func directivesIn(list, addressee string, source Source) iter.Seq[Directive] {
 
 // addresseeOf returns the crawler that a lower-case name addresses, or "" for all.
 func addresseeOf(name string) string {
+	name = withoutVersion(name)
 	if name == "robots" || name == agent.Star {
 		return ""
 	}
-	withoutVersion, _, _ := strings.Cut(name, "/")
-	return strings.Clone(shortenAddressee(withoutVersion))
+	return strings.Clone(shortenAddressee(name))
+}
+
+func withoutVersion(name string) string {
+	name, _, _ = strings.Cut(name, "/")
+	return name
 }
 
 // shortenAddressee limits the length of a crawler's name. Every directive after a
@@ -125,12 +130,18 @@ func (item listItem) isPrefix(source Source) bool {
 		return true
 	}
 	next := cutListItem(item.rest)
-	if agent.SoundsLikeCrawler(item.name) {
+	switch {
+	case isSurelyCrawler(withoutVersion(item.name)):
 		startsWithNumber := next.name != "" && ascii.IsDigit(next.name[0]) && !next.hasColon
-		return !startsWithNumber // "crawl-delay: 10" is not a prefix
+		return !startsWithNumber
+	case next.spec == nil:
+		return false // a setting, such as "crawl-priority: high"
+	case agent.SoundsLikeCrawler(item.name):
+		return true
 	}
-	// Prefixes in a meta tag are not standard, so there the name must leave no doubt.
-	return source == InHeader && next.spec != nil
+	// Prefixes in a meta tag are not standard, so there the name must sound like a
+	// crawler. A name such as "ai-input" is a relative of ai-training.
+	return source == InHeader && !strings.HasPrefix(item.name, "ai-")
 }
 
 func (item listItem) resemblesValuedDirective() bool {
