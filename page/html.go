@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -23,6 +24,7 @@ type document struct {
 	encoding      encoding.Encoding // nil for UTF-8
 
 	hasTitle   bool
+	rawTitle   string
 	hasBase    bool
 	base       string
 	directives []robots.Directive
@@ -54,7 +56,11 @@ func (d *document) setEncoding(e encoding.Encoding) {
 func (d *document) visit(e *metascan.Element) {
 	switch e.Tag {
 	case atom.A, atom.Area:
-		if href, ok := e.LookupAttr("href"); ok {
+		href, ok := e.LookupAttr("href")
+		if !ok {
+			href, ok = e.LookupAttr("xlink:href") // the spelling of SVG 1.1
+		}
+		if ok {
 			d.links.add(Link{URL: href, Rel: robots.ParseRel(e.Attr("rel"))})
 		}
 	case atom.Link:
@@ -62,7 +68,8 @@ func (d *document) visit(e *metascan.Element) {
 	case atom.Meta:
 		d.visitMeta(e)
 	case atom.Script:
-		if src := ascii.Trim(e.Attr("src")); src != "" && isScriptType(e.Attr("type")) {
+		src := ascii.Trim(e.Attr("src"))
+		if src != "" && isScriptType(e.Attr("type")) && !e.InNoscript {
 			d.scripts.add(src)
 		}
 	case atom.Base:
@@ -71,8 +78,7 @@ func (d *document) visit(e *metascan.Element) {
 		}
 	case atom.Title:
 		if !d.hasTitle {
-			d.hasTitle = true
-			d.page.Title = collapseSpace(validUTF8(e.Text))
+			d.rawTitle, d.hasTitle = e.RawText, true
 		}
 	default:
 	}
@@ -144,6 +150,7 @@ func (d *document) declareEncoding(label string) {
 func (d *document) finish(urls *resolver) {
 	p := d.page
 	p.Tags = p.Tags.Merge(robots.NewTags(d.directives...))
+	p.Title = d.title()
 
 	urls.queryEncoding = d.encoding
 	if d.hasBase {
@@ -165,6 +172,18 @@ func (d *document) finish(urls *resolver) {
 		}
 	}
 	p.Links = links.list
+}
+
+// title decodes the title. That is done last, because many older pages declare
+// their encoding after their title.
+func (d *document) title() string {
+	text := d.rawTitle
+	if d.encoding != nil {
+		if decoded, err := d.encoding.NewDecoder().String(text); err == nil {
+			text = decoded
+		}
+	}
+	return collapseSpace(html.UnescapeString(validUTF8(text)))
 }
 
 func resolveAll(urls *resolver, refs []string) []string {

@@ -79,9 +79,9 @@ const sample = `<!doctype html><meta NAME=" Robots" content="nofollow"><title> F
 <link rel=preload as=style href=b.css><link rel=preload as=font href=f.woff><link rel=stylesheet href="">
 <link rel=modulepreload href=m.js><script src=s.js>document.write("<a href=/script>")</script>
 <script type=text/plain src=blocked.js></script><script type=module src=./s.js></script>
-<noscript><img src=pixel><link rel=stylesheet href=plain.css><meta http-equiv=refresh content="0;url=/plain"></noscript>
+<noscript><img src=pixel><script src=never.js></script><link rel=stylesheet href=plain.css><meta http-equiv=refresh content="0;url=/plain"></noscript>
 <base target=_top><base href=/base/><base href=/second/>
-<body><meta property=og:title content=Fish><title>Second</title><svg><title>Icon</title><a href=svg></a></svg>
+<body><meta property=og:title content=Fish><title>Second</title><svg><title>Icon</title><a xlink:href=svg></a></svg>
 <a href=one#x></a><a href=one></a><a href=one rel="ugc nofollow"></a><a name=anchor></a><map><area href=area></map>
 <template><a href=/template></a></template><!-- <a href=/comment> --><a href=mailto:me@example.com></a>`
 
@@ -153,6 +153,7 @@ func TestCanonical(t *testing.T) {
 		{tag, `<https://EXAMPLE.com/a>; rel="canonical"`, "/a", 2},
 		{tag, `</b>; rel=canonical`, "", 2},
 		{"<p>" + tag, "", "", 1},
+		{"<head>&#13;\n" + tag, "", "/a", 1},
 		{tag + `<p><link rel=canonical href=/b>`, "", "/a", 2},
 		{tag + `<link rel=canonical href="http://">`, "", "", 2},
 		{`<noscript><img></noscript>` + tag, "", "/a", 1},
@@ -203,6 +204,7 @@ func TestWhichBodiesAreHTML(t *testing.T) {
 		{"html", "\uFEFF" + noindex, true},
 		{"", "%PDF-" + noindex, false},
 		{"", "", false},
+		{"", strings.Repeat("\r\n", 300) + noindex, true},
 		{"text/plain", noindex, false},
 	}
 	for _, tt := range tests {
@@ -246,6 +248,9 @@ func TestEncodings(t *testing.T) {
 		{"", "<meta charset=utf-16>" + inUTF8, "%D1%8F"},
 		{"", inUTF16(unicode.UseBOM), "%D1%8F"},
 		{"utf-16", inUTF16(unicode.IgnoreBOM), "%D1%8F"},
+		{"utf-16", inUTF8, "%D1%8F"},
+		{"utf-16", "<meta charset=cp1251>" + in1251, "%FF"},
+		{"", strings.Replace(in1251, "<a ", "<meta charset=cp1251><a ", 1), "%FF"},
 		{"windows-1251", in1251, "%FF"},
 		{"sparkle", "<meta charset=cp1251/>" + in1251, "%FF"},
 		{"", `<meta http-equiv=Content-Type content="text/html; charset=windows-1251">` + in1251, "%FF"},

@@ -87,7 +87,7 @@ func (p *Page) readBody(resp *http.Response, urls *resolver) error {
 	// The transport leaves a body compressed if the caller set Accept-Encoding itself.
 	buffered := bufio.NewReader(gunzip.NewReader(resp.Body, metascan.MaxSize))
 	head, err := buffered.Peek(sniffSize) // an error comes again when the body is read
-	if mediaType == "" && !looksLikeHTML(head) {
+	if mediaType == "" && !mayBeHTML(head) {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -101,9 +101,11 @@ func (p *Page) readBody(resp *http.Response, urls *resolver) error {
 	switch {
 	case hasByteOrderMark(head):
 		doc.setEncoding(nil) // the scanner obeys the mark
-	case isUTF16(name):
+	case isUTF16(name) && bytes.IndexByte(head, 0) >= 0:
 		body = declared.NewDecoder().Reader(body)
 		doc.setEncoding(nil)
+	case isUTF16(name):
+		// The header is wrong, because markup in UTF-16 has zero bytes.
 	case declared != nil:
 		doc.setEncoding(declared)
 	}
@@ -142,10 +144,13 @@ func isHTML(mediaType string) bool {
 	return mediaType == "text/html" || mediaType == "application/xhtml+xml"
 }
 
-// looksLikeHTML reports whether a body without a media type is text with markup.
-// DetectContentType alone would miss a page that starts with a meta tag.
-func looksLikeHTML(head []byte) bool {
-	return strings.HasPrefix(http.DetectContentType(head), "text/") && bytes.Contains(head, []byte("<"))
+// mayBeHTML reports whether a body without a media type is text that has markup, or
+// may have it after head. DetectContentType alone would miss a page that starts
+// with a meta tag, or with many blank lines.
+func mayBeHTML(head []byte) bool {
+	isText := strings.HasPrefix(http.DetectContentType(head), "text/")
+	isBlankSoFar := len(head) == sniffSize && len(bytes.TrimSpace(head)) == 0
+	return isText && (isBlankSoFar || bytes.Contains(head, []byte("<")))
 }
 
 // checkCompression refuses a body that would be scanned while still compressed,

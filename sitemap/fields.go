@@ -84,6 +84,8 @@ func w3cLayout(s string) string {
 		return "2006-01"
 	case len(s) == len(time.DateOnly):
 		return time.DateOnly
+	case len(s) == len("2006-01-02Z"), len(s) == len("2006-01-02+01:00") && s[len(time.DateOnly)] != 'T':
+		return time.DateOnly + "Z07:00" // the protocol's XML schema allows this
 	case len(s) > len(withoutSeconds) && s[len(withoutSeconds)] != ':':
 		return withoutSeconds + "Z07:00"
 	}

@@ -34,7 +34,8 @@ const (
 
 // An Entry is one URL that a sitemap lists.
 type Entry struct {
-	// URL is an absolute http or https URL, as the file spells it.
+	// URL is an absolute http or https URL, as the file spells it. It may have a
+	// fragment, or characters that are not escaped.
 	URL string `json:"url"`
 
 	// LastMod is when the page last changed, in UTC. It is zero if the file gives

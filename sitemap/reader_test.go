@@ -162,6 +162,11 @@ func TestURLs(t *testing.T) {
 		{"loc is not UTF-8", urlset(a+"\xff", a+"<![CDATA[\xff]]>", b), []string{b}, kinds{sitemap.MalformedXML, sitemap.InvalidURL}},
 		{"line is not UTF-8", a + "\xff\n" + b, []string{b}, kinds{sitemap.InvalidURL}},
 		{"entry after the end", urlset(a) + "<url><loc>" + b + "</loc></url>", []string{a, b}, kinds{sitemap.MalformedXML}},
+		{
+			"dashes in comments",
+			"<urlset><!-- old -- <loc>" + a + "</loc> --><!-----><loc>" + b + "</loc></urlset>",
+			[]string{b}, kinds{sitemap.MalformedXML},
+		},
 		{"title row", "My pages\n" + a, []string{a}, kinds{sitemap.InvalidURL}},
 		{
 			"bad text in other fields",
@@ -189,6 +194,11 @@ func TestLastMod(t *testing.T) {
 		"2031-02-03T04:05:06+0100":      "2031-02-03T03:05:06Z",
 		"Mon, 03 Feb 2031 04:05:06 EST": "2031-02-03T09:05:06Z",
 		"2031-02-03 04:05:06 PM":        none,
+		"2031-02-03Z":                   "2031-02-03T00:00:00Z",
+		"2031-02-03-05:00":              "2031-02-03T05:00:00Z",
+		"2031-02-03T04:05":              "2031-02-03T04:05:00Z",
+		"2031-02-03 04:05":              "2031-02-03T04:05:00Z",
+		"3 Feb 2031":                    "2031-02-03T00:00:00Z",
 		"2031-02-30":                    none,
 		"0000-00-00":                    none,
 		"9999-12-31T23:00:00-05:00":     none,

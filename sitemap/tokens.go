@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 )
 
 // maxSyntaxErrors limits the time spent on a file that is mostly not XML. A real
@@ -58,12 +59,17 @@ func (t *tokenizer) next() (xml.Token, error) {
 	if t.syntaxErrors > maxSyntaxErrors {
 		return nil, errTooManySyntaxErrors
 	}
-	t.in.unreadTagStart()
-	t.newDecoder()
+	reason := err.Error()
 	if syntaxErr, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return malformed(syntaxErr.Msg), nil
+		reason = syntaxErr.Msg
 	}
-	return malformed(err.Error()), nil
+	if strings.HasSuffix(reason, "not allowed in comments") {
+		t.in.skipComment()
+	} else {
+		t.in.unreadTagStart()
+	}
+	t.newDecoder()
+	return malformed(reason), nil
 }
 
 // A malformed is the token that stands for text that is not XML. It holds the reason.
@@ -80,6 +86,19 @@ type byteReader struct {
 func (r *byteReader) ReadByte() (byte, error) {
 	r.last, r.err = r.Reader.ReadByte()
 	return r.last, r.err
+}
+
+// skipComment reads to the end of a comment in which a Decoder has stopped at "--".
+// Otherwise the entries that the comment holds would be listed.
+func (r *byteReader) skipComment() {
+	lastThree := [3]byte{'-', '-', r.last}
+	for string(lastThree[:]) != "-->" {
+		c, err := r.ReadByte()
+		if err != nil {
+			return // the next Decoder gets the same error
+		}
+		lastThree = [3]byte{lastThree[1], lastThree[2], c}
+	}
 }
 
 // unreadTagStart puts back the "<" that a Decoder has read to find the end of a text.

@@ -13,7 +13,7 @@ import (
 // An Element is a start tag, or a title with its text.
 type Element struct {
 	Tag        atom.Atom
-	Text       string // of a title
+	RawText    string // of a title, in the page's encoding and with its character references
 	InHead     bool
 	InNoscript bool
 	End        int // the number of bytes of the page up to the end of the tag
@@ -43,9 +43,11 @@ func (e *Element) LookupAttr(key string) (string, bool) {
 func (e *Element) readAttrs(z *html.Tokenizer, decoder *encoding.Decoder) {
 	// The tag must be decoded before its character references are expanded,
 	// because those are in UTF-8 already.
-	if needsDecoding(decoder, z.Raw()) {
-		z = html.NewTokenizer(bytes.NewReader(decode(decoder, z.Raw())))
-		z.Next()
+	if decoder != nil && slices.ContainsFunc(z.Raw(), isNotASCII) {
+		if decoded, err := decoder.Bytes(z.Raw()); err == nil {
+			z = html.NewTokenizer(bytes.NewReader(decoded))
+			z.Next()
+		}
 	}
 	for more := true; more; {
 		var a attribute
@@ -54,18 +56,4 @@ func (e *Element) readAttrs(z *html.Tokenizer, decoder *encoding.Decoder) {
 	}
 }
 
-func needsDecoding(decoder *encoding.Decoder, text []byte) bool {
-	return decoder != nil && slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf })
-}
-
-// decode returns text in UTF-8, or as it is if that is not possible.
-func decode(decoder *encoding.Decoder, text []byte) []byte {
-	if !needsDecoding(decoder, text) {
-		return text
-	}
-	decoded, err := decoder.Bytes(text)
-	if err != nil {
-		return text
-	}
-	return decoded
-}
+func isNotASCII(c byte) bool { return c >= utf8.RuneSelf }

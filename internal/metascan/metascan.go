@@ -32,7 +32,7 @@ type Scanner struct {
 	MetaOnly bool           // visit only meta elements, which is faster
 	XHTML    bool           // <script/> and <title/> are complete elements
 
-	// Decoder converts the text of elements to UTF-8, if it is not nil. Visit may
+	// Decoder converts the values of attributes to UTF-8, if it is not nil. Visit may
 	// set it when it finds the page's encoding.
 	Decoder *encoding.Decoder
 }
@@ -196,9 +196,15 @@ func (p *parser) text() {
 		p.scanNoscript()
 	case p.rawText == atom.Title && len(p.foreign) == 0:
 		p.visit(atom.Title)
-	case p.inHead && p.rawText == 0 && !p.inNoscript && len(bytes.Trim(p.z.Raw(), " \t\n\f\r")) > 0:
+	case p.inHead && p.rawText == 0 && !p.inNoscript && !p.textIsBlank():
 		p.endHead()
 	}
+}
+
+// textIsBlank reports whether the current text is white space, which XML tools may
+// write as "&#13;".
+func (p *parser) textIsBlank() bool {
+	return len(bytes.Trim(p.z.Text(), " \t\n\f\r")) == 0
 }
 
 // scanNoscript scans the content of a noscript element as a document of its own,
@@ -231,7 +237,7 @@ func (p *parser) visit(tag atom.Atom) {
 	}
 	p.element = Element{Tag: tag, InHead: p.inHead, InNoscript: p.inNoscript, End: p.offset, attrs: p.element.attrs[:0]}
 	if tag == atom.Title {
-		p.element.Text = html.UnescapeString(string(decode(p.Decoder, p.z.Raw())))
+		p.element.RawText = string(p.z.Raw())
 	} else {
 		p.element.readAttrs(p.z.Tokenizer, p.Decoder)
 	}
