@@ -9,6 +9,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -16,8 +17,9 @@ import (
 	"io"
 	"log"
 	"net/http"
+	"net/url"
 	"os"
-	"sync"
+	"strings"
 	"time"
 
 	"github.com/robots/robots"
@@ -30,7 +32,7 @@ const agent = "ExampleBot"
 
 func main() {
 	maxPages := flag.Int("n", 50, "the most pages to request from each site")
-	workers := flag.Int("workers", 8, "the most requests in progress at once")
+	workers := flag.Int("workers", 8, "the most requests in progress at once, not counting slow ones")
 	flag.Parse()
 	if flag.NArg() == 0 || *workers < 1 {
 		log.Fatal("usage: crawler [-n PAGES] [-workers N] URL...")
@@ -46,14 +48,25 @@ func main() {
 
 // crawl crawls the site of each start URL. It returns the errors that ended a site early.
 func crawl(ctx context.Context, out io.Writer, workers *pool, maxPages int, starts []string) error {
-	logger := log.New(out, "", 0) // safe for concurrent use
-	errs := make([]error, len(starts))
-	var sites sync.WaitGroup
-	for i, start := range starts {
-		s := &site{out: logger, workers: workers, maxPages: maxPages, seen: make(map[string]bool)}
-		sites.Go(func() { errs[i] = s.crawl(ctx, start) })
+	bySite := make(map[string][]string)
+	for _, start := range starts {
+		robotsURL, err := robots.Locate(start)
+		if err != nil {
+			return err
+		}
+		bySite[robotsURL] = append(bySite[robotsURL], start)
 	}
-	sites.Wait()
+
+	logger := log.New(out, "", 0) // safe for concurrent use
+	results := make(chan error)
+	for _, starts := range bySite {
+		s := &site{out: logger, workers: workers, maxPages: maxPages, seen: make(map[string]bool)}
+		go func() { results <- s.crawl(ctx, starts) }()
+	}
+	var errs []error
+	for range bySite {
+		errs = append(errs, <-results)
+	}
 	return errors.Join(errs...)
 }
 
@@ -68,35 +81,47 @@ type site struct {
 	seen      map[string]bool
 }
 
-func (s *site) crawl(ctx context.Context, start string) error {
+func (s *site) crawl(ctx context.Context, starts []string) error {
 	// The first page may redirect to the site's proper name.
-	first, err := s.get(ctx, start)
+	client := &http.Client{Transport: s.workers}
+	home := starts[0]
+	first, err := get(ctx, client, home)
 	if err != nil {
-		s.report(start, err)
+		s.report(home, err)
 	} else {
-		start = first.URL
+		home = first.URL
 	}
-	file, err := s.workers.robots(ctx, start)
+	file, err := s.workers.robots(ctx, home)
 	if err != nil {
 		return err
 	}
-	s.robotsURL, _ = robots.Locate(start) // valid, since its robots.txt was found
-	s.seen[start] = true
+	s.robotsURL, _ = robots.Locate(home) // valid, since its robots.txt was found
+	s.seen[normalize(home)] = true
+	for _, start := range starts[1:] {
+		s.add(start)
+	}
 	if first != nil {
 		s.handle(first)
 	}
 
 	// From here on the site chooses the URLs, so they must not lead to a private address.
-	ctx = fetch.WithReferrer(ctx, start)
-	for entry, err := range sitemap.Walk(ctx, s.workers.client(), file.Sitemaps()...) {
+	ctx = fetch.WithReferrer(ctx, home)
+	for entry, err := range sitemap.Walk(ctx, client, file.Sitemaps()...) {
 		if err != nil {
 			s.out.Print(err)
-		} else if !s.enqueue(entry.URL) {
+			continue
+		}
+		s.follow(entry.URL)
+		if len(s.seen) >= s.maxPages {
 			break
 		}
 	}
+
+	// A redirect goes through the queue like a link, so that its target is requested
+	// only once, and only if it is on this site.
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	for i := 0; i < len(s.queue); i++ {
-		p, err := s.get(ctx, s.queue[i])
+		p, err := get(ctx, client, s.queue[i])
 		if _, tooSlow := errors.AsType[*fetch.DelayError](err); tooSlow {
 			return err
 		}
@@ -109,29 +134,48 @@ func (s *site) crawl(ctx context.Context, start string) error {
 	return nil
 }
 
-// enqueue adds a URL if it is new and on this site. It reports false if the queue is full.
-func (s *site) enqueue(url string) bool {
-	if len(s.seen) >= s.maxPages {
-		return false
+// follow queues a URL if it is on this site.
+func (s *site) follow(link string) {
+	if robotsURL, _ := robots.Locate(link); robotsURL == s.robotsURL {
+		s.add(link)
 	}
-	robotsURL, _ := robots.Locate(url)
-	if robotsURL == s.robotsURL && !s.seen[url] {
-		s.seen[url] = true
-		s.queue = append(s.queue, url)
-	}
-	return true
 }
 
-func (s *site) get(ctx context.Context, url string) (*page.Page, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+// add queues a URL if it is new and the queue has room.
+func (s *site) add(link string) {
+	link = normalize(link)
+	if !s.seen[link] && len(s.seen) < s.maxPages {
+		s.seen[link] = true
+		s.queue = append(s.queue, link)
+	}
+}
+
+// normalize removes the usual differences between a sitemap's spelling of a URL and a page's.
+func normalize(link string) string {
+	u, err := url.Parse(link)
+	if err != nil {
+		return link // the request will report it
+	}
+	u.Host = strings.ToLower(u.Host)
+	u.Path = cmp.Or(u.Path, "/")
+	u.Fragment = ""
+	return u.String()
+}
+
+// get requests a page. It returns a redirect as a page that refreshes at once.
+func get(ctx context.Context, client *http.Client, link string) (*page.Page, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
 	if err != nil {
 		return nil, err
 	}
-	resp, err := s.workers.client().Do(req)
+	resp, err := client.Do(req)
 	if err != nil {
 		return nil, err
 	}
 	defer resp.Body.Close()
+	if target, err := resp.Location(); err == nil && resp.StatusCode/100 == 3 {
+		return &page.Page{URL: link, Refresh: &page.Refresh{URL: target.String()}}, nil
+	}
 	if resp.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("status %d", resp.StatusCode)
 	}
@@ -145,22 +189,26 @@ func (s *site) get(ctx context.Context, url string) (*page.Page, error) {
 // handle prints a page's verdict and queues its links.
 func (s *site) handle(p *page.Page) {
 	directives := p.Tags.For(agent)
-	if directives.Indexable(time.Now()) {
+	switch {
+	case p.Refresh != nil && p.Refresh.Delay == 0 && p.Refresh.URL != "":
+		s.out.Printf("moved   %q to %q", p.URL, p.Refresh.URL)
+		s.follow(p.Refresh.URL)
+	case directives.Indexable(time.Now()):
 		s.out.Printf("index   %q", p.URL)
-	} else {
+	default:
 		s.out.Printf("noindex %q", p.URL)
 	}
 	for _, link := range p.Links {
 		if directives.Followable() && link.Rel.Followable() {
-			s.enqueue(link.URL)
+			s.follow(link.URL)
 		}
 	}
 }
 
-func (s *site) report(url string, err error) {
+func (s *site) report(link string, err error) {
 	if errors.Is(err, fetch.ErrDisallowed) {
-		s.out.Printf("blocked %q", url)
+		s.out.Printf("blocked %q", link)
 	} else {
-		s.out.Printf("failed  %q: %q", url, err)
+		s.out.Printf("failed  %q: %q", link, err)
 	}
 }
