@@ -28,6 +28,7 @@ func TestErrorsComeWithWhatWasFound(t *testing.T) {
 	} {
 		p, err := readChanged(func(r *http.Response) { r.Body = io.NopCloser(io.MultiReader(r.Body, rest)) }, noindex+"<a href=/a>")
 		assert.ErrorIs(t, err, want)
+		assert.True(t, p.Incomplete)
 		assert.True(t, p.Tags.For("bot").NoIndex)
 		assert.Equal(t, []string{site + "/a"}, linkURLs(p))
 	}

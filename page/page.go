@@ -26,6 +26,10 @@ type Page struct {
 	// fields hold only what the headers say.
 	HTML bool `json:"html"`
 
+	// Incomplete is true if Read returned an error. The page may then have
+	// directives and links that are not listed here.
+	Incomplete bool `json:"incomplete,omitempty"`
+
 	// Title is the text of the first title element, with runs of white space
 	// reduced to one space.
 	Title string `json:"title,omitempty"`

@@ -47,7 +47,9 @@ func Read(resp *http.Response) (*Page, error) {
 	if errors.Is(err, sizelimit.ErrExceeded) {
 		err = robots.ErrTooLarge
 	}
-	return page, cmp.Or(err, urls.err)
+	err = cmp.Or(err, urls.err)
+	page.Incomplete = err != nil
+	return page, err
 }
 
 func (p *Page) addCanonical(urls *resolver, target string, source robots.Source) {
