@@ -140,7 +140,7 @@ func (a *app) writeAICrawlers(report *aireport.Report) {
 		var rows [][]string
 		for _, c := range report.Crawlers {
 			if c.Purpose == purpose {
-				rows = append(rows, []string{string(c.Access), c.Name, c.Operator, aiGrounds(c)})
+				rows = append(rows, []string{string(c.Access), c.Name, c.Operator, describeAccess(c)})
 			}
 		}
 		fmt.Fprintln(a.stdout, purposeHeadings[purpose])
@@ -149,27 +149,27 @@ func (a *app) writeAICrawlers(report *aireport.Report) {
 	}
 }
 
-// aiGrounds returns the rules behind a crawler's access, and any remark on the crawler.
-func aiGrounds(c aireport.Crawler) string {
-	var grounds string
+// describeAccess returns the rules behind a crawler's access, and any remark on the crawler.
+func describeAccess(c aireport.Crawler) string {
+	var text string
 	switch {
 	case c.Exception.Line > 0:
-		grounds = ruleAtLine(c.Rule) + ", except " + ruleAtLine(c.Exception)
+		text = ruleAtLine(c.Rule) + ", except " + ruleAtLine(c.Exception)
 	case c.Rule.Line > 0:
-		grounds = ruleAtLine(c.Rule)
+		text = ruleAtLine(c.Rule)
 	default:
-		grounds = "no rule blocks it"
+		text = "no rule blocks it"
 	}
 	if c.Access == aireport.Unknown {
-		grounds = "for the home page only: " + grounds
+		text = "for the home page only: " + text
 	}
 	if c.ControlToken {
-		grounds += " (controls use only; it fetches nothing)"
+		text += " (controls use only; it fetches nothing)"
 	}
 	if caveat := agent.Lookup(c.Name).Caveat(); caveat != "" {
-		grounds += " (" + strings.TrimSuffix(caveat, ".") + ")"
+		text += " (" + strings.TrimSuffix(caveat, ".") + ")"
 	}
-	return grounds
+	return text
 }
 
 func ruleAtLine(r robots.Rule) string {

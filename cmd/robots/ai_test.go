@@ -78,11 +78,39 @@ func TestAIGaps(t *testing.T) {
 		{"User-agent: GTPBot\nDisallow: /", "GPTBot", "Did you mean GPTBot?"},
 		{"User-agent: *\nContent-Signal: ai-train=no", "GPTBot", "blocks no training crawler"},
 		{"User-agent: *\nContent-Signal: ai-input=no\nAllow: /\nUser-agent: YouBot\nAllow: /", "YouBot", "does not reach YouBot"},
+		{"User-agent: *\nDisallow: /x\nUser-agent: GPTBot\nDisallow: /x\nDisallow: /articles/", "CCBot", "has rules against GPTBot"},
+		{"User-agent: *\nDisallow: /x\nUser-agent: GPTBot\nDisallow: /\nAllow: /$", "CCBot", "has rules against GPTBot"},
+		{"User-agent: *\nDisallow: /$\nUser-agent: GPTBot\nDisallow: /", "CCBot", "has rules against GPTBot"},
+		{"User-agent: *\nDisallow: /\nUser-agent: GPTBot\nCrawl-delay: 4", "GPTBot", "does not reach GPTBot"},
+		{"User-agent: anthropic-ai\nDisallow: /", "ClaudeBot", "Add a line for ClaudeBot"},
+		{"User-agent: SemrushBot, YouBot\nDisallow: /", "YouBot", "a User-agent line of its own"},
 	} {
 		rows, status := aiRows(t, tt.src)
 		assert.Contains(t, strings.Join(rows[tt.agent].Gaps, "\n"), tt.gap, tt.src)
 		assert.Equal(t, found, status, tt.src)
 	}
+}
+
+func TestAIFindsAStrayRefusal(t *testing.T) {
+	r := run(t, "User-agent: *\nAllow: /\nUser-agent: SemrushBot\nDisallow: /\n\nContent-Signal: ai-train=no", "ai -")
+	assert.Contains(t, r.stdout, `line 6 reaches no known AI crawler, because it stands under "User-agent: SemrushBot"`)
+	assert.Equal(t, found, r.status)
+}
+
+func TestAIFindsNoGapInWhatIsMeant(t *testing.T) {
+	for _, src := range []string{
+		"User-agent: *\nDisallow: /\nUser-agent: GPTBot\nAllow: /",
+		"User-agent: *\nDisallow: /\nUser-agent: GPTBot\nDisallow:",
+		"User-agent: *\nDisallow: /x\nUser-agent: GPTBot\nDisallow: /x",
+		"User-agent: anthropic-ai\nUser-agent: ClaudeBot\nAllow: /",
+	} {
+		assert.NotContains(t, run(t, src, "ai -").stdout, "Gaps", src)
+	}
+}
+
+func TestAIShowsTheHomePageAsAnException(t *testing.T) {
+	r := run(t, "User-agent: *\nDisallow: /\nAllow: /$", "ai -")
+	assert.Contains(t, r.stdout, "line 2: Disallow: /, except line 3: Allow: /$")
 }
 
 func TestAIFindsNoGapInACompleteBlock(t *testing.T) {

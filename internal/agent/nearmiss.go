@@ -36,6 +36,15 @@ func NearMiss(name string) string {
 	return meant
 }
 
+// Successor returns the crawler that has taken the place of a name that is no longer
+// in use, or "". Such a name is not a mistake, so [NearMiss] does not report it.
+func Successor(name string) string {
+	if ascii.EqualFold(name, "anthropic-ai") || ascii.EqualFold(name, "Claude-Web") {
+		return "ClaudeBot"
+	}
+	return ""
+}
+
 // informalNames maps the skeleton of a company or product name to the crawler
 // that people mean by it.
 var informalNames = map[string]string{

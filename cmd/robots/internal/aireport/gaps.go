@@ -9,6 +9,8 @@ import (
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/statement"
+	"github.com/robots/robots/internal/syntax"
 )
 
 // A Gap is a way in which a file does less than its owner seems to want.
@@ -31,20 +33,22 @@ func (r *Report) names(keep func(*Crawler) bool) []string {
 // hasOwnGroup reports whether the file names the crawler or its family.
 func (c *Crawler) hasOwnGroup() bool { return c.Group != "" && c.Group != agent.Star }
 
-// blockedByName reports whether the file singles out the crawler and blocks it.
-func (c *Crawler) blockedByName() bool { return !c.Allowed && ascii.EqualFold(c.Group, c.Name) }
+// isNamed reports whether the file has a group with the crawler's own name.
+func (c *Crawler) isNamed() bool { return ascii.EqualFold(c.Group, c.Name) }
 
-// unevenBlocks finds the purposes for which only some crawlers are kept out.
+// keptOut reports whether the crawler is blocked from the site, apart from any exceptions.
+func (c *Crawler) keptOut() bool { return c.survey.keepsOut() }
+
+// unevenBlocks finds the purposes for which only some crawlers are kept out, or else
+// for which only some are restricted.
 func (r *Report) unevenBlocks() []Gap {
 	var gaps []Gap
 	for _, purpose := range Purposes {
-		blocked := r.names(func(c *Crawler) bool { return c.Purpose == purpose && c.blockedByName() })
-		open := r.names(func(c *Crawler) bool { return c.Purpose == purpose && c.Allowed })
+		blocked := r.names(func(c *Crawler) bool { return c.Purpose == purpose && c.isNamed() && c.keptOut() })
+		open := r.names(func(c *Crawler) bool { return c.Purpose == purpose && !c.keptOut() })
 		if len(blocked) == 0 {
-			blocked = r.names(func(c *Crawler) bool {
-				return c.Purpose == purpose && c.Access == Partial && ascii.EqualFold(c.Group, c.Name)
-			})
-			open = r.names(func(c *Crawler) bool { return c.Purpose == purpose && c.Access == Allowed })
+			blocked = r.names(func(c *Crawler) bool { return c.Purpose == purpose && c.stricter })
+			open = r.names(func(c *Crawler) bool { return c.Purpose == purpose && !c.stricter && !c.keptOut() })
 		}
 		if len(blocked) == 0 || len(open) == 0 {
 			continue
@@ -56,25 +60,83 @@ func (r *Report) unevenBlocks() []Gap {
 	return gaps
 }
 
+// escapedBlock finds the crawlers that get past a block of all crawlers only because
+// they have a group of their own, such as one with just a Crawl-delay.
+func (r *Report) escapedBlock() []Gap {
+	if !r.general.keepsOut() {
+		return nil
+	}
+	// An Allow line or an empty Disallow line shows that the crawler is meant to get in.
+	invites := func(rule robots.Rule) bool { return rule.Allow || rule.Pattern == "" }
+	escaped := r.names(func(c *Crawler) bool {
+		return c.hasOwnGroup() && !c.keptOut() && !slices.ContainsFunc(c.survey.rules.List(), invites)
+	})
+	if len(escaped) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf(`The block under "User-agent: *" does not reach %s. %s`, list(escaped), ownGroupAdvice)
+	return []Gap{{message, escaped}}
+}
+
+const ownGroupAdvice = "A crawler with a group of its own reads only that group, so repeat the line there."
+
 // missedRefusals finds the crawlers that do not get a refusal under "User-agent: *",
 // because they have a group of their own.
 func (r *Report) missedRefusals() []Gap {
 	missed := r.names(func(c *Crawler) bool {
-		misses := func(u use) bool { return u.answer(&r.general) == robots.No && u.answer(&c.Usage) == robots.Unstated }
+		misses := func(u use) bool {
+			return u.answer(&r.general.usage) == robots.No && u.answer(&c.Usage) == robots.Unstated
+		}
 		return c.hasOwnGroup() && c.Access != Blocked && slices.ContainsFunc(uses, misses)
 	})
 	if len(missed) == 0 {
 		return nil
 	}
-	message := fmt.Sprintf(`The "no" under "User-agent: *" does not reach %s. A crawler with a group of its own reads only that group, so repeat the line there.`, list(missed))
+	message := fmt.Sprintf(`The "no" under "User-agent: *" does not reach %s. %s`, list(missed), ownGroupAdvice)
 	return []Gap{{message, missed}}
+}
+
+// strayRefusal finds the first no that reaches no AI crawler. That happens to a line
+// at the end of a file, which belongs to whatever group comes last.
+func (r *Report) strayRefusal(file *robots.File) []Gap {
+	read := map[*robots.Rules]bool{r.general.rules: true, file.For(agent.PolicyToken): true}
+	for _, c := range r.Crawlers {
+		read[c.survey.rules] = true
+	}
+	reaches := make(map[int]bool) // by line number
+	for rules := range read {
+		for line := range rules.SignalLines() {
+			reaches[line.Line] = true
+		}
+	}
+
+	var addressee string
+	for _, record := range file.Records() {
+		if record.Key == syntax.UserAgent.Key() {
+			addressee = record.Value
+		}
+		field, isSignal := statement.FieldLike(record.Key)
+		if !isSignal || reaches[record.Line] {
+			continue
+		}
+		_, text := statement.CutPath(record.Value)
+		answers := statement.Summarize(field, text).Answers
+		lost := answers[statement.Training] == statement.No && r.general.usage.Training != robots.No ||
+			answers[statement.AIInput] == statement.No && r.general.usage.AIInput != robots.No
+		if lost {
+			message := fmt.Sprintf(`The "no" on line %d reaches no known AI crawler, because it stands under "User-agent: %s". To say it to all crawlers, put it under "User-agent: *".`,
+				record.Line, printable.Short(addressee, 80))
+			return []Gap{{Message: message}}
+		}
+	}
+	return nil
 }
 
 // unenforcedRefusal finds a no to training in a file that blocks no training crawler.
 func (r *Report) unenforcedRefusal() []Gap {
-	open := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && c.Allowed })
-	blocked := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && !c.Allowed })
-	if r.general.Training != robots.No || len(blocked) > 0 {
+	open := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && !c.keptOut() })
+	blocked := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && c.keptOut() })
+	if r.general.usage.Training != robots.No || len(blocked) > 0 {
 		return nil
 	}
 	message := "The file says no to training, but blocks no training crawler, and not every crawler reads such statements. " +
@@ -85,39 +147,48 @@ func (r *Report) unenforcedRefusal() []Gap {
 // missingStatement finds a file that blocks training crawlers by name, and so says
 // nothing to those that it does not know.
 func (r *Report) missingStatement() []Gap {
-	blocked := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && c.blockedByName() })
-	if len(blocked) == 0 || r.general.Training != robots.Unstated || !r.general.Allowed {
+	blocked := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && c.isNamed() && c.keptOut() })
+	if len(blocked) == 0 || r.general.usage.Training != robots.Unstated || r.general.keepsOut() {
 		return nil
 	}
 	message := fmt.Sprintf(`Training is refused only to the crawlers that the file names. To refuse it to all, add a group "User-agent: %s" with "Disallow: /".`, agent.PolicyToken)
 	return []Gap{{Message: message}}
 }
 
-// misspelledNames finds the User-agent lines that were meant for an AI crawler that
-// the file does not name anywhere.
-func misspelledNames(file *robots.File) []Gap {
+// wrongNames finds the User-agent lines that were meant for an AI crawler that the
+// file does not name anywhere.
+func (r *Report) wrongNames(file *robots.File) []Gap {
+	unnamed := r.names(func(c *Crawler) bool { return !c.isNamed() })
 	var gaps []Gap
-	seen := make(map[string]bool)
-	for _, group := range file.Groups() {
-		for _, value := range group.Agents {
-			name, _, _ := strings.Cut(value, "/")
-			meant := agent.NearMiss(ascii.Trim(name))
-			if meant == "" || seen[meant] {
-				continue
+	for _, record := range file.Records() {
+		if record.Key != syntax.UserAgent.Key() {
+			continue
+		}
+		report := func(meant, problem string) {
+			i := slices.Index(unnamed, meant)
+			if i < 0 {
+				return
 			}
-			seen[meant] = true
-			if isAI(meant) && !ascii.EqualFold(file.For(meant).Agent(), meant) {
-				message := fmt.Sprintf(`"User-agent: %s" in the group at line %d names no known crawler. Did you mean %s?`,
-					printable.Short(value, 80), group.Line, meant)
-				gaps = append(gaps, Gap{message, []string{meant}})
+			unnamed = slices.Delete(unnamed, i, i+1) // Each crawler is reported once.
+			message := fmt.Sprintf(`"User-agent: %s" on line %d %s`, printable.Short(record.Value, 80), record.Line, problem)
+			gaps = append(gaps, Gap{message, []string{meant}})
+		}
+
+		name, _, _ := strings.Cut(record.Value, "/")
+		name = ascii.Trim(name)
+		if meant := agent.NearMiss(name); meant != "" {
+			report(meant, "names no known crawler. Did you mean "+meant+"?")
+		}
+		if meant := agent.Successor(name); meant != "" {
+			report(meant, "gives a name that is no longer in use. Add a line for "+meant+".")
+		}
+		for word := range strings.FieldsFuncSeq(record.Value, func(c rune) bool { return strings.ContainsRune(",; \t", c) }) {
+			if meant := agent.Lookup(word).Name; meant != "" {
+				report(meant, "does not reach "+meant+". Give each crawler a User-agent line of its own.")
 			}
 		}
 	}
 	return gaps
-}
-
-func isAI(crawler string) bool {
-	return slices.Contains(Purposes, robots.CrawlerPurpose(agent.Lookup(crawler).Purpose))
 }
 
 // list joins names as in "a, b and c".

@@ -33,8 +33,8 @@ var uses = []use{
 func (r *Report) statements(tokenException robots.Rule) []Statement {
 	var all []Statement
 	for _, u := range uses {
-		s := Statement{Topic: u.topic, Answer: u.answer(&r.general).String()}
-		for _, e := range r.general.Evidence {
+		s := Statement{Topic: u.topic, Answer: u.answer(&r.general.usage).String()}
+		for _, e := range r.general.usage.Evidence {
 			if e.Use == u.use {
 				s.Details = append(s.Details, describe(e))
 			}
@@ -45,26 +45,29 @@ func (r *Report) statements(tokenException robots.Rule) []Statement {
 		}
 		for _, answer := range []robots.Preference{robots.No, robots.Yes} {
 			named := r.names(func(c *Crawler) bool { return u.answer(&c.Usage) == answer })
-			if len(named) > 0 && answer != u.answer(&r.general) {
+			if len(named) > 0 && answer != u.answer(&r.general.usage) {
 				s.Details = append(s.Details, fmt.Sprintf("the answer is %v for %s", answer, list(named)))
 			}
 		}
 		all = append(all, s)
 	}
 
-	if r.general.UseLevel != "" {
-		all = append(all, Statement{Topic: "Use level", Answer: string(r.general.UseLevel)})
+	if r.general.usage.UseLevel != "" {
+		all = append(all, Statement{Topic: "Use level", Answer: string(r.general.usage.UseLevel)})
 	}
-	for _, url := range r.general.Licenses {
+	for _, url := range r.general.usage.Licenses {
 		all = append(all, Statement{Topic: "License", Answer: printable.Short(url, 200)})
 	}
-	for _, e := range r.general.Evidence {
+	for _, e := range r.general.usage.Evidence {
 		if e.Use == "" && !e.Counted {
 			all = append(all, Statement{Topic: "Other", Answer: describe(e)})
 		}
 	}
-	if r.general.Omitted > 0 {
-		all = append(all, Statement{Topic: "Other", Answer: fmt.Sprintf("%d more statements are not shown", r.general.Omitted)})
+	for _, problem := range r.general.usage.Problems {
+		all = append(all, Statement{Topic: "Problem", Answer: problem.String()})
+	}
+	if r.general.usage.Omitted > 0 {
+		all = append(all, Statement{Topic: "Other", Answer: fmt.Sprintf("%d more statements are not shown", r.general.usage.Omitted)})
 	}
 	return all
 }
