@@ -1,9 +1,7 @@
 package robots
 
 import (
-	"cmp"
 	"iter"
-	"slices"
 
 	"github.com/robots/robots/internal/enum"
 	"github.com/robots/robots/internal/statement"
@@ -20,19 +18,15 @@ const (
 	No       = Preference(statement.No)
 )
 
+var preferenceWords = enum.Words[Preference]{Unstated: "unstated", Yes: "yes", No: "no"}
+
 // String returns "unstated", "yes" or "no".
 func (p Preference) String() string {
-	switch p {
-	case Yes:
-		return "yes"
-	case No:
-		return "no"
-	default:
-		return "unstated"
+	if int(p) >= len(preferenceWords) {
+		p = Unstated
 	}
+	return preferenceWords[p]
 }
-
-var preferenceWords = enum.Words[Preference]{Unstated: "unstated", Yes: "yes", No: "no"}
 
 // MarshalText returns the same word as String.
 func (p Preference) MarshalText() ([]byte, error) { return preferenceWords.Text(p) }
@@ -110,7 +104,10 @@ type SignalLine struct {
 
 // SignalLines yields the lines that [Rules.Signal] reads, in order: those above
 // all groups, and those that follow the crawler's User-agent lines.
-func (r *Rules) SignalLines() iter.Seq[SignalLine] { return r.eachSignalLine }
+func (r *Rules) SignalLines() iter.Seq[SignalLine] {
+	// Unlike a method value, a function literal lets the caller's loop run without allocating.
+	return func(yield func(SignalLine) bool) { r.eachSignalLine(yield) }
+}
 
 func (r *Rules) eachSignalLine(yield func(SignalLine) bool) {
 	f := r.file
@@ -142,77 +139,27 @@ func (r *Rules) eachSignalLine(yield func(SignalLine) bool) {
 
 // signalLine returns a record as a SignalLine, if it is one.
 func (f *File) signalLine(rec recordLine) (SignalLine, bool) {
-	key, misspelled := rec.kind.Key(), false
-	if rec.kind == syntax.Unknown {
-		var field statement.Field
-		field, misspelled = statement.FieldLike(f.key(rec))
-		key = field.String()
-	}
-	if rec.kind != syntax.ContentSignal && rec.kind != syntax.ContentUsage && !misspelled {
+	var field statement.Field
+	switch rec.kind {
+	case syntax.ContentSignal:
+		field = statement.ContentSignal
+	case syntax.ContentUsage:
+		field = statement.ContentUsage
+	case syntax.Unknown:
+		var ok bool
+		field, ok = statement.FieldLike(f.key(rec))
+		if !ok {
+			return SignalLine{}, false
+		}
+	default:
 		return SignalLine{}, false
 	}
+	misspelled := rec.kind == syntax.Unknown
 	return SignalLine{
-		Key:          key,
+		Key:          field.String(),
 		Value:        f.table.Slice(rec.value),
 		Line:         int(rec.line),
 		AboveGroups:  rec.block == syntax.NoGroup,
 		RefusalsOnly: misspelled || rec.block == syntax.NoGroup,
 	}, true
-}
-
-// Licenses returns the License lines that apply to the crawler, in order. They
-// are those of its groups or, if these have none, those above all groups. Each
-// value should be the URL of licence terms in RSL; it is not checked.
-func (r *Rules) Licenses() []Record {
-	f := r.file
-	if f == nil {
-		return nil
-	}
-	var licenses []Record
-	rest := f.records
-	addGroup := func(group int32) {
-		rest = recordsFrom(rest, group)
-		for ; len(rest) > 0 && f.groupOf(rest[0]) == group; rest = rest[1:] {
-			rec := rest[0]
-			if value := f.table.Slice(rec.value); rec.kind == syntax.License && value != "" {
-				licenses = append(licenses, Record{f.key(rec), value, int(rec.line)})
-			}
-		}
-	}
-	for _, i := range r.lines {
-		addGroup(f.agents[i].group)
-	}
-	if licenses == nil {
-		rest = f.records
-		addGroup(syntax.NoGroup)
-	}
-	return licenses
-}
-
-// recordsFrom drops the records that stand before an agent block.
-func recordsFrom(records []recordLine, block int32) []recordLine {
-	if len(records) == 0 || records[0].block >= block {
-		return records
-	}
-	start, _ := slices.BinarySearchFunc(records, block, func(rec recordLine, block int32) int {
-		return cmp.Compare(rec.block, block)
-	})
-	return records[start:]
-}
-
-// groupOf returns the group in which a record stands, or syntax.NoGroup.
-func (f *File) groupOf(rec recordLine) int32 {
-	if rec.block == syntax.NoGroup {
-		return syntax.NoGroup
-	}
-	return f.agents[rec.block].group
-}
-
-// AgentLine returns the number of the first User-agent line that gives the name
-// of [Rules.Agent], or 0 if there is no group for the crawler.
-func (r *Rules) AgentLine() int {
-	if len(r.lines) == 0 {
-		return 0
-	}
-	return int(r.file.agents[r.lines[0]].line)
 }

@@ -47,6 +47,7 @@ func TestSignalOnTraining(t *testing.T) {
 		{"disallowed lifts nothing", star + "Disallow: /p\nContent-Usage: train-ai=n\nContent-Usage: /p train-ai=y", robots.No},
 		{"refusal under a misspelled key", star + "Content-Signals: ai-train=no", robots.No},
 		{"consent under a misspelled key", star + "content_usage: train-ai=y", robots.Unstated},
+		{"refusal under a name of an earlier draft", star + "Content-Usage: ai=n", robots.No},
 		{"no space after the path", star + "Content-Usage: /train-ai=n", robots.No},
 		{"a path without a slash", star + "Content-Signal: q/ search=no, ai-train=yes", robots.Unstated},
 	}
@@ -98,6 +99,19 @@ Content-Usage: train-ai=n`)
 	assert.Equal(t, general, f.For("c").Licenses())
 	assert.Equal(t, general, f.For("unnamed").Licenses())
 	assert.Empty(t, new(robots.Rules).Licenses())
+}
+
+func TestGroupLines(t *testing.T) {
+	f := parse(t, "License: /all\nUser-agent: b\nUser-agent: A/1.0\nDeny: /x\nDisallow: /y\nUser-agent: c\nAllow: /c\nUser-agent: a\nAllow:")
+	assert.Equal(t, []robots.Record{
+		{Key: "User-agent", Value: "A/1.0", Line: 3},
+		{Key: "User-agent", Value: "a", Line: 8},
+		{Key: "Disallow", Value: "/y", Line: 5},
+		{Key: "Allow", Line: 9},
+		{Key: "Deny", Value: "/x", Line: 4},
+	}, slices.Collect(f.For("a").GroupLines()))
+	assert.Empty(t, slices.Collect(f.For("unnamed").GroupLines()))
+	assert.Empty(t, slices.Collect(new(robots.Rules).GroupLines()))
 }
 
 // hostileSignals returns a file of nearly 4 MiB: head, then numbered copies of format.

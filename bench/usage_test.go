@@ -36,7 +36,11 @@ func BenchmarkUsage(b *testing.B) {
 		}
 	})
 
-	hostile := parse("User-agent: *\n" + strings.Repeat("Content-Usage:search=n\n", robots.DefaultMaxSize/24))
+	// hostile fills the size limit with copies of a text.
+	hostile := func(head, text string) usage.Input {
+		return usage.Input{Robots: parse(head + strings.Repeat(text, (robots.DefaultMaxSize-len(head))/len(text)))}
+	}
+	const star, token = "User-agent: *\n", "User-agent: __usage_ai-training\n"
 	for _, bm := range []struct {
 		name string
 		in   usage.Input
@@ -52,7 +56,13 @@ func BenchmarkUsage(b *testing.B) {
 			}},
 			TDMRep: usage.ReadTDMRep(http.StatusOK, strings.NewReader(`[{"location": "/news/", "tdm-reservation": 1}]`)),
 		}},
-		{"Check/4MiB-of-statements", usage.Input{Robots: hostile}},
+		{"Check/4MiB-of-statements", hostile(star, "Content-Usage:search=n\n")},
+		{"Check/4MiB-of-paths", hostile(star, "Content-Usage:/*s ai=n\n")},
+		{"Check/4MiB-of-empty-lines", hostile(token+star, "Content-Usage:\n")},
+		{"Check/4MiB-of-items", hostile(star+"Content-Signal:", "search=no,")},
+		{"Check/4MiB-of-keys", hostile(star+"Content-Usage:", "a,")},
+		{"Check/4MiB-of-licenses", hostile(star, "License:a\n")},
+		{"Check/4MiB-of-token-rules", hostile(token, "Allow:/a\n")},
 	} {
 		bm.in.Agent, bm.in.URL = agent, url
 		b.Run(bm.name, func(b *testing.B) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/page"
 )
 
@@ -60,7 +61,8 @@ func NewClient(fetcher *fetch.Client) *Client {
 // tags. Check does not read or close the response's body.
 //
 // If the result has Problems, the error matches [ErrIncomplete]. If ctx ended, it
-// also matches ctx's error.
+// also matches ctx's error. It is a problem if resp is not the whole document, such
+// as an error page, and if the site refuses to show its robots.txt.
 func (c *Client) Check(ctx context.Context, resp *http.Response, p *page.Page) (Result, error) {
 	in := Input{Page: p}
 	in.Agent, in.Fallbacks = c.fetcher.Agent()
@@ -68,12 +70,19 @@ func (c *Client) Check(ctx context.Context, resp *http.Response, p *page.Page) (
 		in.URL, in.Header = resp.Request.URL.String(), resp.Header
 	}
 	site, robotsErr := c.fetcher.Robots(ctx, in.URL)
+	var check checker
 	if robotsErr == nil {
 		in.Robots, in.RobotsTruncated = site.File, site.Oversized
 		in.TDMRep = c.TDMRep(ctx, in.URL)
+		if cause := whyHidden(site); cause != "" {
+			check.addProblem(InRobotsTxt, cause, statement.Uses[:]...)
+		}
+		if cause := whyNotDocument(resp, p); cause != "" {
+			check.addProblem(InPage, cause, statement.Uses[:]...)
+		}
 	}
 
-	result := Check(in)
+	result := check.check(in)
 	switch {
 	case len(result.Problems) == 0:
 		return result, nil
@@ -83,6 +92,30 @@ func (c *Client) Check(ctx context.Context, resp *http.Response, p *page.Page) (
 		return result, fmt.Errorf("%w: %w", ErrIncomplete, ctx.Err())
 	}
 	return result, fmt.Errorf("%w: %v", ErrIncomplete, result.Problems[0])
+}
+
+// whyHidden returns the reason why a robots.txt that counts as missing may exist,
+// or "". The crawler may then fetch anything, but the file could refuse a use.
+func whyHidden(site fetch.Robots) string {
+	switch {
+	case site.TooManyRedirects:
+		return "too many redirects"
+	case isRefused(site.Status):
+		return describeStatus(site.Status)
+	}
+	return ""
+}
+
+// whyNotDocument returns the reason why a response may lack some of the document's
+// headers and tags, or "".
+func whyNotDocument(resp *http.Response, p *page.Page) string {
+	switch {
+	case isChallenge(resp, p):
+		return challenged
+	case resp.StatusCode >= http.StatusMultipleChoices, resp.StatusCode == http.StatusPartialContent:
+		return describeStatus(resp.StatusCode)
+	}
+	return ""
 }
 
 // TDMRep returns the TDMRep file of rawURL's site, for use in an [Input]. It never
@@ -167,6 +200,9 @@ func (c *Client) get(ctx context.Context, fileURL string) (*TDMRep, error) {
 		return nil, err
 	}
 	defer resp.Body.Close()
+	if isChallenge(resp, nil) {
+		return challengedTDMRep, nil
+	}
 	return ReadTDMRep(resp.StatusCode, resp.Body), nil
 }
 

@@ -1,6 +1,7 @@
 package usage_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -23,6 +24,7 @@ import (
 // A fakeSite is a transport that answers for one site without a network.
 type fakeSite struct {
 	robots string
+	status int // of robots.txt; 0 means 200
 	tdmrep func(*http.Request) (status int, body string)
 
 	mu        sync.Mutex
@@ -33,7 +35,7 @@ func (s *fakeSite) RoundTrip(req *http.Request) (*http.Response, error) {
 	status, body := http.StatusOK, ""
 	switch req.URL.Path {
 	case "/robots.txt":
-		body = s.robots
+		status, body = cmp.Or(s.status, status), s.robots
 	case usage.TDMRepPath:
 		s.mu.Lock()
 		s.downloads = append(s.downloads, time.Now())
@@ -125,6 +127,31 @@ func TestClientSaysWhatItCouldNotRead(t *testing.T) {
 			assert.LessOrEqual(t, len(s.downloads), 1, "a failure is remembered")
 		})
 	}
+}
+
+func TestClientNeedsTheDocumentItself(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, _ := newClient(t, &fakeSite{robots: consent, tdmrep: answer(404, "")})
+		for cause, resp := range map[string]*http.Response{
+			"status 503": {StatusCode: http.StatusServiceUnavailable},
+			"status 304": {StatusCode: http.StatusNotModified},
+			"challenge":  {StatusCode: http.StatusOK, Header: http.Header{"Cf-Mitigated": {"challenge"}}},
+		} {
+			resp.Request = httptest.NewRequest(http.MethodGet, "https://a.test/p", nil)
+			r, err := c.Check(t.Context(), resp, nil)
+			assert.ErrorContains(t, err, cause)
+			assert.Equal(t, robots.Unstated, r.Training, cause)
+		}
+	})
+}
+
+func TestClientSaysThatRobotsTxtIsHidden(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, _ := newClient(t, &fakeSite{status: http.StatusForbidden, tdmrep: answer(404, "")})
+		r, err := checkURL(t.Context(), c, "https://a.test/p")
+		assert.ErrorContains(t, err, "robots.txt could not be read: status 403")
+		assert.True(t, r.Allowed)
+	})
 }
 
 func TestClientTriesAgainAfterAFailure(t *testing.T) {

@@ -50,7 +50,7 @@ var reservedWords = []string{"1", "1.0", "true", "yes"}
 
 // A tdmStatement is one tdm-reservation.
 type tdmStatement struct {
-	evidence  Evidence
+	source    source
 	value     reservation
 	misplaced bool // it stands where it can reserve a page but not release one
 }
@@ -95,7 +95,7 @@ func (c *checker) readTDMRep() {
 			case i != deciding:
 				f.reason = Replaced
 			}
-			c.add(s.evidence, f)
+			c.add(&s.source, f)
 		}
 	}
 	for _, policy := range policies {
@@ -118,8 +118,8 @@ func (c *checker) tdmFileLayer() tdmLayer {
 		if c.matcher.Rank(entry.location) == 0 {
 			continue
 		}
-		evidence := Evidence{Channel: ViaTDMRep, Place: InTDMRepFile, Text: entry.text}
-		layer.statements = append(layer.statements, tdmStatement{evidence: evidence, value: entry.value})
+		src := source{channel: ViaTDMRep, place: InTDMRepFile, value: entry.text}
+		layer.statements = append(layer.statements, tdmStatement{source: src, value: entry.value})
 		layer.addPolicy(entry.policy)
 		if entry.value != invalidReservation {
 			break
@@ -131,8 +131,8 @@ func (c *checker) tdmFileLayer() tdmLayer {
 func (c *checker) tdmHeaderLayer() tdmLayer {
 	var layer tdmLayer
 	for _, value := range headerValues(c.in.Header, reservationName) {
-		evidence := headerEvidence(ViaTDMRep, reservationName, value)
-		layer.statements = append(layer.statements, tdmStatement{evidence: evidence, value: parseReservation(value)})
+		src := headerSource(ViaTDMRep, reservationName, value)
+		layer.statements = append(layer.statements, tdmStatement{source: src, value: parseReservation(value)})
 	}
 	for _, value := range headerValues(c.in.Header, policyName) {
 		layer.addPolicy(value)
@@ -142,11 +142,13 @@ func (c *checker) tdmHeaderLayer() tdmLayer {
 
 func (c *checker) tdmPageLayer() tdmLayer {
 	var layer tdmLayer
-	for _, m := range c.metaTags() {
+	tags := c.metaTags()
+	for i := range tags {
+		m := &tags[i]
 		switch {
 		case isNamed(m, reservationName):
 			layer.statements = append(layer.statements, tdmStatement{
-				evidence:  tagEvidence(ViaTDMRep, m),
+				source:    tagSource(ViaTDMRep, m),
 				value:     parseReservation(m.Content),
 				misplaced: !m.InHead || !ascii.EqualFold(m.Name, reservationName),
 			})

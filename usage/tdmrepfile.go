@@ -17,6 +17,9 @@ import (
 	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/sizelimit"
+	"github.com/robots/robots/internal/sniff"
+	"github.com/robots/robots/internal/status"
+	"github.com/robots/robots/page"
 )
 
 // TDMRepPath is the path of a site's TDMRep file.
@@ -46,26 +49,28 @@ type tdmEntry struct {
 // redirects. For a saved file, give the status 200. It does not close body.
 //
 // It never returns nil. A site has no file if it answers with an ordinary page, or
-// with a 4xx status other than 401, 403, 407, 408 and 429. Any other status that
-// does not deliver the file is a failure. So is a body that fails, is longer than
-// 512 KiB, or is broken JSON. [Check] reports a failure as a [Problem], unless the
-// header, the page or an entry before the fault decides.
-func ReadTDMRep(status int, body io.Reader) *TDMRep {
-	switch {
-	case meansNoFile(status):
+// with a status such as 404 or 410. A status that refuses or delays the file is a
+// failure, such as 403, 429 or 503. So is a firewall's challenge page, and a body
+// that fails, is longer than 512 KiB, or is broken JSON. [Check] reports a failure
+// as a [Problem], unless the header, the page or an entry before the fault decides.
+func ReadTDMRep(statusCode int, body io.Reader) *TDMRep {
+	switch meaning := status.Of(statusCode); {
+	case isRefused(statusCode):
+		return &TDMRep{failure: describeStatus(statusCode)}
+	case meaning == status.NoFile, meaning == status.File && body == nil:
 		return new(TDMRep)
-	case status/100 != 2 || status == http.StatusAccepted || status == http.StatusPartialContent:
-		return &TDMRep{
-			failure:   strings.TrimSpace(fmt.Sprint("status ", status, " ", http.StatusText(status))),
-			temporary: status != http.StatusUnauthorized && status != http.StatusForbidden,
-		}
-	case body == nil:
-		return new(TDMRep)
+	case meaning != status.File:
+		return &TDMRep{failure: describeStatus(statusCode), temporary: true}
 	}
 
 	data, err := io.ReadAll(transform.NewReader(sizelimit.NewReader(body, maxTDMRepSize), unicode.BOMOverride(transform.Nop)))
 	data = bytes.TrimSpace(data)
-	if bytes.HasPrefix(data, []byte("<")) {
+	if sniff.IsHTML(data) {
+		resp := &http.Response{StatusCode: statusCode, Body: io.NopCloser(bytes.NewReader(data))}
+		p, _ := page.Read(resp) // The part before any error is enough.
+		if isChallenge(resp, p) {
+			return challengedTDMRep
+		}
 		return new(TDMRep) // Many sites answer every unknown path with an HTML page.
 	}
 	t := parseTDMRep(data)
@@ -78,13 +83,27 @@ func ReadTDMRep(status int, body io.Reader) *TDMRep {
 	return t
 }
 
-func meansNoFile(status int) bool {
-	switch status {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusProxyAuthRequired,
-		http.StatusRequestTimeout, http.StatusTooManyRequests:
-		return false
+// isRefused reports whether a status says that the crawler may not have a file,
+// which leaves open whether there is one.
+func isRefused(code int) bool {
+	return code == http.StatusUnauthorized || code == http.StatusForbidden || code == http.StatusUnavailableForLegalReasons
+}
+
+func describeStatus(code int) string {
+	return strings.TrimSpace(fmt.Sprint("status ", code, " ", http.StatusText(code)))
+}
+
+const challenged = "a firewall answered with a challenge page"
+
+var challengedTDMRep = &TDMRep{failure: challenged, temporary: true}
+
+// isChallenge reports whether a response comes from a firewall. Its page may be nil.
+func isChallenge(resp *http.Response, p *page.Page) bool {
+	r := sniff.Response{Status: resp.StatusCode, Header: resp.Header}
+	if p != nil {
+		r.Title, r.Scripts = p.Title, p.Scripts
 	}
-	return status/100 == 4
+	return r.IsChallenge()
 }
 
 // UnreachableTDMRep returns a TDMRep for a site whose file could not be requested,
@@ -121,16 +140,16 @@ func parseTDMRep(data []byte) *TDMRep {
 			break
 		}
 		entry, ok := parseTDMEntry(raw)
-		if ok {
-			t.entries = append(t.entries, entry)
-		} else {
+		if !ok {
 			t.failure = broken
+			continue
 		}
 		// An entry that cannot be read might have been the first match. The
 		// entries after it can still reserve a page, but cannot release one.
-		if ok && t.failure != "" && entry.value == notReserved {
-			t.entries[len(t.entries)-1].value = invalidReservation
+		if t.failure != "" && entry.value == notReserved {
+			entry.value = invalidReservation
 		}
+		t.entries = append(t.entries, entry)
 	}
 	if !json.Valid(data) {
 		t.failure = broken
@@ -157,7 +176,7 @@ func parseTDMEntry(raw json.RawMessage) (entry tdmEntry, ok bool) {
 		return tdmEntry{}, false
 	}
 	entry = tdmEntry{
-		text:     clip(string(raw)),
+		text:     string(raw),
 		location: ascii.Trim(fields.Location),
 		value:    parseReservation(string(fields.Reservation)),
 	}
@@ -165,7 +184,7 @@ func parseTDMEntry(raw json.RawMessage) (entry tdmEntry, ok bool) {
 
 	// A location that is missing, is a whole URL or lacks its first slash can
 	// reserve pages, but cannot release them.
-	if strings.IndexAny(entry.location, "/*") != 0 {
+	if !startsLikePattern(entry.location) {
 		if _, path, absolute := origin.Split(entry.location); absolute {
 			entry.location = path
 		}

@@ -110,10 +110,23 @@ var trainingTests = []struct {
 	{"refusal in the token's group", site{robots: token + "Content-Usage: train-ai=n"}, robots.No, "yes no"},
 	{"consent in the token's group", site{robots: token + "Content-Usage: train-ai=y\nDisallow: /"}, robots.No, "no misplaced"},
 	{"token shares the crawler's block", site{robots: token + star + "Content-Usage: train-ai=n"}, robots.No, "yes no"},
+	{"token with a path that lacks its slash", site{robots: token + "Disallow: p"}, robots.Unstated, "malformed"},
+	{"token with a whole URL", site{robots: token + "Disallow: https://example.com/p"}, robots.Unstated, "malformed"},
+	{"token with a list of paths", site{robots: token + "Disallow: /a, /p"}, robots.Unstated, "malformed"},
+	{"token with a wrong key", site{robots: token + "Deny: /"}, robots.Unstated, "malformed"},
+	{"token among other records", site{robots: token + "Disallow:\nSitemap: /map.xml\nNote: none"}, robots.Yes, "yes"},
+	{"mistake in another group", site{robots: token + "Allow: /\n" + star + "Deny: /\nDisallow: p"}, robots.Yes, "yes"},
+	{"token with more words", site{robots: "User-agent: __usage_ai-training partner\nAllow: /"}, robots.Unstated, "malformed"},
+	{"misspelled token refuses", site{robots: "User-agent: _usage_ai-training\nDisallow: /"}, robots.No, "no"},
+	{"misspelled token consents", site{robots: "User-agent: __usage_ai_training\nAllow: /"}, robots.Unstated, "malformed"},
 
 	{"longer line", site{robots: star + "Content-Usage: train-ai=n\nContent-Usage: /p train-ai=y\nContent-Usage: /q train-ai=n"}, robots.Yes, "replaced yes other-path"},
 	{"above groups", site{robots: "Content-Usage: train-ai=y\n" + star}, robots.Unstated, "misplaced"},
 	{"blocked URL", site{robots: consent + "Disallow: /"}, robots.Unstated, "not-allowed"},
+	{"misspelled key", site{robots: star + "Content-Signals: ai-train=yes"}, robots.Unstated, "malformed"},
+	{"name of an earlier draft", site{robots: consent + "Content-Usage: train-genai=n"}, robots.No, "yes no"},
+	{"consent of an earlier draft", site{robots: star + "Content-Usage: ai=y"}, robots.Unstated, ""},
+	{"two paths", site{robots: consent + "Content-Signal: /a /p ai-train=no"}, robots.No, "yes no"},
 	{"malformed line", site{robots: star + "Content-Usage: train-ai=yes"}, robots.Unstated, "malformed"},
 
 	{"header for a blocked URL", site{robots: star + "Disallow: /", header: "Content-Usage: train-ai=y"}, robots.Unstated, "not-allowed"},
@@ -131,6 +144,15 @@ var trainingTests = []struct {
 	{"allow", site{html: meta("robots", "ai-training:allow")}, robots.Yes, "yes"},
 	{"allow in the body", site{html: "<p>" + meta("robots", "ai-training:allow")}, robots.Unstated, "misplaced"},
 	{"allow for another", site{header: "X-Robots-Tag: bingbot: ai-training:allow"}, robots.Unstated, ""},
+	{"allow after an unknown prefix", site{html: meta("robots", "partner: ai-training:allow")}, robots.Unstated, "malformed"},
+	{"allow with a condition", site{header: "X-Robots-Tag: ai-training:allow if paid"}, robots.Unstated, "malformed"},
+	{"allow beside another tag", site{html: meta("robots", "index, ai-training:allow") + meta("robots", "archive-me")}, robots.Yes, "yes"},
+	{"the header as a tag", site{html: `<meta http-equiv="X-Robots-Tag" content="noai">`}, robots.No, "no"},
+	{"allow in the header as a tag", site{html: `<meta http-equiv="X-Robots-Tag" content="ai-training:allow">`}, robots.Unstated, "misplaced"},
+	{"robots as a property", site{html: `<meta property="robots" content="noai">`}, robots.No, "no"},
+	{"noai as a name", site{html: meta("noai", "true")}, robots.No, "no"},
+	{"noai switched off", site{html: meta("noai", "false")}, robots.Unstated, ""},
+	{"noai in prose", site{html: meta("description", "what noai means")}, robots.Unstated, ""},
 	{"sloppy allow", site{html: meta("robots", "ai-training=allow")}, robots.Unstated, "malformed"},
 	{"sloppy disallow", site{html: meta("robots", "ai-training=Disallow")}, robots.No, "no"},
 
@@ -208,6 +230,8 @@ func TestUnreadSources(t *testing.T) {
 		{"an error in JSON", tdmrep(200, text(`{"error": "no /.well-known/tdmrep.json"}`)), "", yes, yes},
 		{"no body", tdmrep(204, nil), "", yes, yes},
 		{"403", tdmrep(403, nil), usage.InTDMRepFile, unstated, yes},
+		{"451", tdmrep(451, nil), usage.InTDMRepFile, unstated, yes},
+		{"a challenge", tdmrep(200, text("<title>Just a moment...</title>")), usage.InTDMRepFile, unstated, yes},
 		{"429", tdmrep(429, nil), usage.InTDMRepFile, unstated, yes},
 		{"503", tdmrep(503, nil), usage.InTDMRepFile, unstated, yes},
 		{"a redirect", tdmrep(302, nil), usage.InTDMRepFile, unstated, yes},
@@ -241,6 +265,12 @@ func TestUnreadSources(t *testing.T) {
 			assert.Contains(t, r.String(), "could not be read", tt.name)
 		}
 	}
+}
+
+func TestSilentSiteAllocatesNothing(t *testing.T) {
+	in := site{robots: star + "Disallow: /x\nSitemap: /map.xml", header: "Server: test"}.input(t)
+	in.Page = nil
+	assert.Zero(t, testing.AllocsPerRun(100, func() { usage.Check(in) }))
 }
 
 func TestResultStaysSmall(t *testing.T) {
@@ -326,7 +356,7 @@ func FuzzCheck(f *testing.F) {
 		}
 
 		// Without the other channels, Check agrees with Rules.Signal.
-		if !strings.Contains(strings.ToLower(robotsTxt), "__usage") {
+		if !strings.Contains(strings.ToLower(robotsTxt), "usage_ai") && !strings.Contains(strings.ToLower(robotsTxt), "usage-ai") {
 			alone := usage.Check(usage.Input{Agent: in.Agent, URL: in.URL, Robots: in.Robots})
 			require.Equal(t, in.Robots.For(in.Agent).Signal("ai-train", in.URL), alone.Training)
 		}

@@ -97,9 +97,10 @@ func CutPath(value string) (path, text string) {
 		return "", value
 	}
 	path, text = ascii.CutSpace(value)
-	if text == "" && strings.Contains(path, "=") {
-		// In "/train-ai=n" the space is missing. It is read as a malformed
-		// statement, so that the refusal is not lost.
+	if text == "" && strings.Contains(path, "=") || strings.HasPrefix(text, "/") {
+		// In "/train-ai=n" the space is missing, and "/a /b train-ai=n" has two
+		// paths. Each is read as a malformed statement for the whole site, so that
+		// the refusal is not lost.
 		return "", value
 	}
 	return path, text
@@ -128,25 +129,22 @@ type pair struct {
 // Items yields the items of a statement in order, including repeated ones. A
 // malformed statement may have none.
 func Items(f Field, text string) iter.Seq[Item] {
-	return itemsNamed(f, text, func(string) bool { return true })
+	return func(yield func(Item) bool) {
+		eachPair(f, text, func(p pair, wellFormed bool) bool {
+			use := UseOf(p.name)
+			return p.parameter && use == NoUse || yield(judge(f, p, use, wellFormed))
+		})
+	}
 }
 
-// itemsNamed yields the items whose names are wanted. It spends little on the others.
-func itemsNamed(f Field, text string, wanted func(name string) bool) iter.Seq[Item] {
-	return func(yield func(Item) bool) {
-		text := ascii.Trim(text)
-		wellFormed := scan(f, text, func(pair) bool { return true })
-		visit := func(p pair) bool {
-			if !wanted(p.name) || p.parameter && UseOf(p.name) == NoUse {
-				return true
-			}
-			return yield(judge(f, p, wellFormed))
-		}
-		if wellFormed {
-			scan(f, text, visit)
-		} else {
-			searchPairs(text, visit)
-		}
+// eachPair calls visit for the pairs of any statement until visit returns false.
+// It tells visit whether the whole statement is well formed.
+func eachPair(f Field, text string, visit func(p pair, wellFormed bool) bool) {
+	text = ascii.Trim(text)
+	if scan(f, text, func(pair) bool { return true }) {
+		scan(f, text, func(p pair) bool { return visit(p, true) })
+	} else {
+		searchPairs(text, func(p pair) bool { return visit(p, false) })
 	}
 }
 
@@ -159,10 +157,10 @@ func scan(f Field, text string, visit func(pair) bool) bool {
 	return scanList(text, visit)
 }
 
-// judge gives a pair its meaning.
-func judge(f Field, p pair, wellFormed bool) Item {
+// judge gives a pair its meaning. The use is the one that its name stands for.
+func judge(f Field, p pair, use Use, wellFormed bool) Item {
 	v := &vocabularies[f]
-	item := Item{Name: p.name, Value: p.value, Use: UseOf(p.name)}
+	item := Item{Name: p.name, Value: p.value, Use: use}
 	isLevel := f == ContentSignal && ascii.EqualFold(p.name, levelName)
 	if isLevel {
 		item.Level = levelOf(p.value)
@@ -220,14 +218,16 @@ func (t *tally) add(f Field, item Item) {
 // Says returns what a statement says about the named use. The name is in any
 // case and in either vocabulary, or is one that neither defines.
 func Says(f Field, text, name string) Answer {
-	use := UseOf(name)
-	wanted := func(written string) bool {
-		return ascii.EqualFold(written, name) || use != NoUse && UseOf(written) == use
+	if use := UseOf(name); use != NoUse {
+		return Summarize(f, text).Answers[use]
 	}
 	var t tally
-	for item := range itemsNamed(f, text, wanted) {
-		t.add(f, item)
-	}
+	eachPair(f, text, func(p pair, wellFormed bool) bool {
+		if !p.parameter && ascii.EqualFold(p.name, name) {
+			t.add(f, judge(f, p, NoUse, wellFormed))
+		}
+		return true
+	})
 	return t.answer
 }
 
@@ -242,17 +242,26 @@ type Summary struct {
 func Summarize(f Field, text string) Summary {
 	var s Summary
 	var tallies [UseCount]tally
-	wanted := func(name string) bool { return UseOf(name) != NoUse || ascii.EqualFold(name, levelName) }
-	for item := range itemsNamed(f, text, wanted) {
-		if item.Use != NoUse {
-			tallies[item.Use].add(f, item)
-			s.Answers[item.Use] = tallies[item.Use].answer
-			s.Mentions[item.Use] = true
+	eachPair(f, text, func(p pair, wellFormed bool) bool {
+		use := UseOf(p.name)
+		switch {
+		case use != NoUse:
+			tallies[use].add(f, judge(f, p, use, wellFormed))
+			s.Mentions[use] = true
+		case isFormerTrainingName(p.name) && isRefusal(p.value):
+			tallies[Training] = tally{answer: No, final: true}
+			s.Mentions[Training] = true
+		case !p.parameter && ascii.EqualFold(p.name, levelName):
+			// The widest level is consent, so it must be well formed.
+			item := judge(f, p, NoUse, wellFormed)
+			if item.Level != Full || item.Problem == NoProblem {
+				s.Level = s.Level.Narrower(item.Level)
+			}
 		}
-		// The widest level is consent, so it must be well formed.
-		if item.Level != Full || item.Problem == NoProblem {
-			s.Level = s.Level.Narrower(item.Level)
-		}
+		return true
+	})
+	for use, t := range &tallies {
+		s.Answers[use] = t.answer
 	}
 	return s
 }

@@ -78,7 +78,7 @@ func UseOf(name string) Use {
 	switch string(letters) {
 	case "trainai", "aitrain", "aitraining":
 		return Training
-	case "aiuse", "aiinput":
+	case "aiuse", "aiinput", "aigrounding":
 		return AIInput
 	case "search":
 		return Search
@@ -86,9 +86,26 @@ func UseOf(name string) Use {
 	return NoUse
 }
 
+// formerTrainingNames are the names under which earlier drafts of Content-Usage
+// let a site refuse AI training. None of them means exactly what "train-ai" does,
+// so they are not its synonyms, and only their refusals count.
+var formerTrainingNames = [...]string{"ai", "genai", "train-genai", "tdm"}
+
+func isFormerTrainingName(name string) bool {
+	for _, former := range &formerTrainingNames {
+		if ascii.EqualFold(name, former) {
+			return true
+		}
+	}
+	return false
+}
+
 // isRefusal reports whether a value means no, however it is written. It drops the
 // marks of a string, an inner list and the Boolean "?0", and a full stop.
-func isRefusal(value string) bool { return IsRefusalWord(strings.Trim(value, `"?(). `)) }
+func isRefusal(value string) bool {
+	// The first test is for speed only: most values have nothing to drop.
+	return IsRefusalWord(value) || IsRefusalWord(strings.Trim(value, `"?(). `))
+}
 
 // IsRefusalWord reports whether a word, in any case, is a way of saying no.
 func IsRefusalWord(word string) bool {

@@ -1,0 +1,202 @@
+package usage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/statement"
+)
+
+// Limits on the size of a Result. Real sites stay far below them.
+const (
+	maxSimilar = 20   // pieces of evidence with the same use, answer and Counted
+	maxURLs    = 20   // URLs in one list
+	maxText    = 2048 // bytes of one string
+)
+
+// A checker collects the evidence for one document.
+type checker struct {
+	in      Input
+	matcher statement.Matcher // for the URL's path
+	result  Result
+
+	answers [statement.UseCount]robots.Preference
+	level   statement.Level
+	// incomplete marks the uses that an unread source might have refused.
+	incomplete [statement.UseCount]bool
+	// similar counts the evidence by use, answer, and whether it counted.
+	similar [statement.UseCount][robots.No + 1][2]uint8
+}
+
+func (c *checker) check(in Input) Result {
+	c.in = in
+	c.result.Agent = clip(agent.Name(in.Agent))
+	c.result.URL = clip(credentials.Redact(in.URL))
+
+	file := in.Robots
+	if file == nil {
+		file = new(robots.File)
+	}
+	rules := file.For(in.Agent, in.Fallbacks...)
+	decision := rules.Explain(in.URL)
+	switch {
+	case in.URL == "" || decision.Reason == robots.BadArgument || decision.Reason == robots.TooLong:
+		return c.giveUp("it is not an absolute URL or a path of at most 16 KiB")
+	case decision.Reason == robots.TooComplex:
+		return c.giveUp(tooComplex)
+	case in.Robots == nil || decision.Reason == robots.Unreachable:
+		c.addProblem(InRobotsTxt, "it is not available", statement.Uses[:]...)
+	case in.RobotsTruncated || decision.Reason == robots.FileIgnored:
+		c.addProblem(InRobotsTxt, "it is larger than the size limit", statement.Uses[:]...)
+	}
+	if in.PageTruncated {
+		c.addProblem(InPage, "only its first part is available", statement.Uses[:]...)
+	}
+	c.result.Allowed = decision.Allowed && in.Robots != nil
+
+	path := in.URL
+	if _, afterHost, absolute := origin.Split(in.URL); absolute {
+		path = afterHost
+	}
+	c.matcher.Set(path)
+	defer c.matcher.Free()
+
+	token := tokenRules(file)
+	if !c.readPolicyToken(token) {
+		return c.giveUp(tooComplex)
+	}
+	c.readSignalLines(rules, token)
+	c.readLicenses(rules)
+	c.readResponseStatements()
+	c.readDirectives()
+	c.readTDMRep()
+	if c.matcher.OverLimit() {
+		return c.giveUp(tooComplex)
+	}
+	return c.finish()
+}
+
+// tooComplex is the cause of a problem with the URL.
+const tooComplex = "the site's patterns take too much work to match against it"
+
+func (c *checker) readLicenses(rules *robots.Rules) {
+	for _, license := range rules.Licenses() {
+		src := lineSource(ViaLicense, license)
+		c.add(&src, finding{})
+		c.result.Licenses = c.appendURL(c.result.Licenses, license.Value)
+	}
+}
+
+// A finding is what a statement says about one use.
+type finding struct {
+	use    statement.Use
+	says   robots.Preference
+	reason Reason // why it does not count, or ""
+}
+
+// add records a finding.
+func (c *checker) add(src *source, f finding) {
+	if f.says == robots.Yes && f.reason == "" && !c.result.Allowed {
+		f.reason = NotAllowed
+	}
+	counted := 0
+	if f.reason == "" {
+		counted = 1
+		c.answers[f.use] = max(c.answers[f.use], f.says) // No is greater than Yes
+	}
+
+	similar := &c.similar[f.use][f.says][counted]
+	if *similar == maxSimilar {
+		c.result.Omitted++
+		return
+	}
+	*similar++
+	c.keep(src, f)
+}
+
+// keep adds a finding to the evidence.
+func (c *checker) keep(src *source, f finding) {
+	e := src.evidence()
+	e.Use = useNames[f.use]
+	e.Says = f.says
+	e.Counted = f.reason == ""
+	e.Reason = f.reason
+	if c.result.Evidence == nil {
+		c.result.Evidence = make([]Evidence, 0, 4) // enough for most sites
+	}
+	c.result.Evidence = append(c.result.Evidence, e)
+}
+
+// addProblem records that a source which can refuse the given uses was not read completely.
+func (c *checker) addProblem(place Place, cause string, uses ...statement.Use) {
+	c.result.Problems = append(c.result.Problems, Problem{Place: place, Cause: clip(cause)})
+	for _, use := range uses {
+		c.incomplete[use] = true
+	}
+}
+
+// giveUp returns a result in which every use is No. It is for a URL of which it is
+// not known which statements apply to it.
+func (c *checker) giveUp(cause string) Result {
+	c.addProblem(InURL, cause, statement.Uses[:]...)
+	for _, use := range statement.Uses {
+		c.answers[use] = robots.No
+	}
+	return c.finish()
+}
+
+// finish withholds the consent that an unread source might have overruled, and
+// returns the result.
+func (c *checker) finish() Result {
+	r := &c.result
+	for _, use := range statement.Uses {
+		if !c.incomplete[use] {
+			continue
+		}
+		if c.answers[use] == robots.Yes {
+			c.answers[use] = robots.Unstated
+		}
+		for i := range r.Evidence {
+			e := &r.Evidence[i]
+			if e.Use == useNames[use] && e.Says == robots.Yes && e.Counted {
+				e.Counted, e.Reason = false, Incomplete
+			}
+		}
+	}
+	r.Training = c.answers[statement.Training]
+	r.AIInput = c.answers[statement.AIInput]
+	r.Search = c.answers[statement.Search]
+
+	// The widest level is consent, so it counts only where a yes would.
+	consentCounts := r.Allowed && !c.incomplete[statement.AIInput]
+	if c.level != statement.Full || consentCounts {
+		r.UseLevel = UseLevel(c.level.String())
+	}
+	return *r
+}
+
+// appendURL adds a licence or policy URL to a list, unless it is already there.
+func (c *checker) appendURL(list []string, url string) []string {
+	if len(list) == maxURLs || len(url) > maxText {
+		c.result.Omitted++
+		return list
+	}
+	url = clip(url)
+	if slices.Contains(list, url) {
+		return list
+	}
+	return append(list, strings.Clone(url)) // A part of a file would keep all of it in memory.
+}
+
+// clip makes s fit for a Result. It returns valid UTF-8, which survives JSON, and
+// which ends in "..." if s was cut.
+func clip(s string) string {
+	if len(s) > maxText {
+		s = s[:maxText] + "..."
+	}
+	return strings.ToValidUTF8(s, "\uFFFD")
+}
