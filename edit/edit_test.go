@@ -44,6 +44,14 @@ func TestEdits(t *testing.T) {
 			operation{disallow, "a", "/x"}, "UA a|Allow: /x/open|Disallow: /x|",
 		},
 		{
+			"an exception for the home page stays", "UA a|Allow: /$|",
+			operation{disallow, "a", "/"}, "UA a|Allow: /$|Disallow: /|",
+		},
+		{
+			"a rule with a space is removed as it is written", "UA Googlebot|Disallow: /a b|Disallow: /a%20b|Allow: /c|",
+			operation{removeDisallow, "Googlebot", "/a b"}, "UA Googlebot|Allow: /c|",
+		},
+		{
 			"a rule replaces an empty rule", "UA *|Disallow:|",
 			operation{disallow, "*", "/x"}, "UA *|Disallow: /x|",
 		},
@@ -189,7 +197,9 @@ func TestRefusals(t *testing.T) {
 		says string
 	}{
 		{"UA a|Allow: /*x*|Allow: /x|", operation{disallow, "a", "/x"}, edit.ErrUnsafe, `"Allow: /*x*" overrules it`},
-		{"UA *|Disallow: /*.pdf|", operation{allow, "a", "/.pdf"}, edit.ErrUnsafe, "would have no effect for a"},
+		{"UA *|Disallow: /*.pdf|", operation{allow, "a", "/.pdf"}, edit.ErrUnsafe, "would not work for a"},
+		{"UA *|Disallow: /*.pdf$|", operation{allow, "a", "/x.pdf"}, edit.ErrUnsafe, `"Disallow: /*.pdf$" overrules it`},
+		{"UA *|Allow: /*.js$|", operation{disallow, "*", "/q.js"}, edit.ErrUnsafe, `"Allow: /*.js$" overrules it`},
 		{"UA Yandex|Allow: /|", operation{disallow, "Yandex", "/$"}, edit.ErrUnsafe, "overrules it"},
 		{"", operation{disallowAll, "Googlebot2", ""}, edit.ErrUnsafe, "also applies to Googlebot"},
 		{"", operation{disallowAll, "Googlebot-X2", ""}, edit.ErrUnsafe, "reads the name as Googlebot-X"},

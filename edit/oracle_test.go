@@ -305,6 +305,9 @@ func (op operation) applyTo(rules []robots.Rule, d robots.Dialect) []robots.Rule
 	case disallowAll:
 		return []robots.Rule{{Pattern: "/"}}
 	case removeAllow, removeDisallow:
+		if !strings.Contains(op.pattern, "#") {
+			rules = without(op.verb == removeAllow, op.pattern)
+		}
 		return without(op.verb == removeAllow, escaped)
 	}
 	return rules

@@ -40,29 +40,62 @@ func compileRule(kind syntax.Kind, value string, d dialect.ID) *rule {
 	return r
 }
 
-// overruledBy returns a rule from the lists of rivals that has the opposite verdict and beats the
-// rule l on every path that l matches. It returns nil if there is none.
+// overruledBy returns a rule from the lists of rivals that defeats the purpose of
+// the rule l, or nil if there is none. Such a rule has the opposite verdict, and
+// beats l on every path that l matches, or on the one path that l spells out.
+//
+// A rival that matches only paths of l is an exception to l, not a defeat.
+// So "Disallow: /*.pdf$" overrules "Allow: /a.pdf", but "Allow: /$" does not
+// overrule "Disallow: /".
 func overruledBy(l *line, rivals [][]*line, d dialect.ID) *line {
-	own := l.in[d].rule
-
-	// A pattern that matches these paths, which share nothing but the literal
-	// parts of l, matches whatever l matches.
-	var samples [3]pattern.Path
-	for i, filler := range []string{"", "q", "7"} {
-		samples[i].Set(samplePath(l.value(d), filler), d)
-		defer samples[i].Free()
-	}
+	own := &l.in[d].rule.Pattern
+	spellsOutPath := !strings.Contains(l.value(d), "*")
+	var paths samples
+	paths.set(l, d)
+	defer paths.free()
 
 	for _, list := range rivals {
 		for _, rival := range list {
 			r := &rival.in[d].rule.Pattern
 			wins := r.Rank > own.Rank && r.Permits != own.Permits
-			if wins && samples[0].Matches(r) && samples[1].Matches(r) && samples[2].Matches(r) {
+			if !wins || !paths[0].Matches(r) {
+				continue
+			}
+			if paths.allMatch(r) || spellsOutPath && !isWithin(rival, own, d) {
 				return rival
 			}
 		}
 	}
 	return nil
+}
+
+// isWithin reports whether outer matches every path that the rule l matches.
+func isWithin(l *line, outer *pattern.Pattern, d dialect.ID) bool {
+	var paths samples
+	paths.set(l, d)
+	defer paths.free()
+	return paths.allMatch(outer)
+}
+
+// samples holds paths that a rule matches; the first is the shortest. They share
+// nothing but the literal parts of the rule, so a pattern that matches them all
+// matches whatever the rule matches.
+type samples [3]pattern.Path
+
+func (s *samples) set(l *line, d dialect.ID) {
+	for i, filler := range []string{"", "q", "7"} {
+		s[i].Set(samplePath(l.value(d), filler), d)
+	}
+}
+
+func (s *samples) free() {
+	for i := range s {
+		s[i].Free()
+	}
+}
+
+func (s *samples) allMatch(p *pattern.Pattern) bool {
+	return s[0].Matches(p) && s[1].Matches(p) && s[2].Matches(p)
 }
 
 // samplePath returns a path that a pattern matches, with filler wherever the

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/syntax"
@@ -20,7 +21,8 @@ var ErrNoRule = errors.New("edit: no such rule")
 //
 // An Allow rule with the same pattern is removed. Longer Allow rules stay, as
 // exceptions to the new rule; to remove them all, use [File.DisallowAll]. If one of
-// them would leave the new rule no path to decide, the error is [ErrUnsafe].
+// them would overrule the new rule everywhere, or a broader one would do so on the
+// very path that the pattern spells out, the error is [ErrUnsafe].
 func (f *File) Disallow(agent, pattern string) error {
 	return f.applyFor(agent, func(t *target) error { return t.addRule(syntax.Disallow, pattern) })
 }
@@ -96,6 +98,11 @@ func (t *target) removeRule(kind syntax.Kind, pattern string) error {
 		return err
 	}
 	rules := t.rulesLike(l, kind)
+	if strings.Contains(pattern, " ") && !strings.Contains(pattern, "#") {
+		// To Google and Yandex, a space in the file is not the same as "%20".
+		unescaped := newLine(recordText(kind, pattern))
+		rules = sortedSet(append(rules, t.rulesLike(unescaped, kind)...))
+	}
 	if len(rules) == 0 {
 		return fmt.Errorf("%w: %s does not apply to %s", ErrNoRule, l.quoted(), t.name)
 	}
@@ -185,7 +192,7 @@ func (t *target) hasRule(l *line) bool {
 	})
 }
 
-// checkNotOverruled fails if the rule l can never decide a path for the target.
+// checkNotOverruled fails if another rule of the target overrules the rule l.
 func (t *target) checkNotOverruled(l *line, opposite syntax.Kind) error {
 	d := t.dialects[0]
 	lists := [][]*line{t.file.rulesWithGlob(t.ownAgents(d), syntax.Disallow, emptyGlob, d)}
@@ -193,7 +200,7 @@ func (t *target) checkNotOverruled(l *line, opposite syntax.Kind) error {
 		lists = append(lists, group.records[opposite])
 	}
 	if rival := overruledBy(l, lists, d); rival != nil {
-		return fmt.Errorf("%w: %s would have no effect for %s, because %s overrules it; remove that rule first",
+		return fmt.Errorf("%w: %s would not work for %s, because %s overrules it; remove that rule first",
 			ErrUnsafe, l.quoted(), t.name, rival.quoted())
 	}
 	return nil

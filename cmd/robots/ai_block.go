@@ -13,8 +13,9 @@ import (
 	"github.com/robots/robots/edit"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/printable"
-	"github.com/robots/robots/internal/sniff"
+	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -32,8 +33,8 @@ func (a *app) aiBlock(ctx context.Context, purpose, source string, write bool) e
 	if err != nil {
 		return err
 	}
-	if write && sniff.IsHTML(src) && !syntax.HasRecord(src) {
-		return fmt.Errorf("%s was not changed; -w does not rewrite a web page", sourceName(source))
+	if write && isOtherFile(src) {
+		return fmt.Errorf("%s was not changed; it does not look like a robots.txt, because none of its lines is a record", source)
 	}
 
 	edited, blocked, err := blockAgents(source, src, names)
@@ -54,6 +55,23 @@ func (a *app) aiBlock(ctx context.Context, purpose, source string, write bool) e
 	}
 	a.reportBlocked(blocked)
 	return nil
+}
+
+// isOtherFile reports whether src has text other than comments, but no record. It
+// may be a web page or a compressed file, which added lines would damage.
+func isOtherFile(src []byte) bool {
+	if syntax.HasRecord(src) {
+		return false
+	}
+	var s syntax.Scanner
+	s.Reset(src, dialect.RFC9309, len(src))
+	for s.Scan() {
+		text := bytes.TrimSpace(s.Text)
+		if len(text) > 0 && text[0] != '#' {
+			return true
+		}
+	}
+	return false
 }
 
 // agentsToBlock returns the names of the crawlers with a purpose. For training,
@@ -81,6 +99,10 @@ func agentsToBlock(purpose string) ([]string, error) {
 type blockedAgent struct {
 	name       string
 	lostAllows []robots.Rule // the Allow rules that its own groups had
+
+	// othersConsent is the number of a line under "*" that says yes to training.
+	// It still does so to the crawlers that are not blocked. It is 0 if there is none.
+	othersConsent int
 }
 
 // blockAgents closes the site to each of the named agents that could fetch
@@ -106,17 +128,41 @@ func blockAgents(source string, src []byte, names []string) ([]byte, []blockedAg
 			continue
 		}
 		err := f.DisallowAll(name)
+		consent := trainingConsent(name, rules)
+		if err == nil && consent > 0 {
+			// The crawler's group must not keep or copy a yes to training.
+			err = f.SetUsage(name, edit.Training, robots.No)
+		}
 		if err != nil {
-			reason := strings.TrimPrefix(err.Error(), "edit: ")
-			return nil, nil, fmt.Errorf("cannot block %s in %s: %s", name, sourceName(source), reason)
+			return nil, nil, fmt.Errorf("%s: %s", sourceName(source), strings.TrimPrefix(err.Error(), "edit: "))
 		}
 		b := blockedAgent{name: name}
+		if rules.Agent() == agent.Star {
+			b.othersConsent = consent
+		}
 		if ascii.EqualFold(rules.Agent(), name) {
 			b.lostAllows = slices.DeleteFunc(rules.List(), func(r robots.Rule) bool { return !opensPaths(r) })
 		}
 		blocked = append(blocked, b)
 	}
 	return f.Bytes(), blocked, nil
+}
+
+// trainingConsent returns the number of the first line in rules that says yes to
+// training. It returns 0 if there is none, or if name is not a training crawler.
+func trainingConsent(name string, rules *robots.Rules) int {
+	crawler, _ := robots.LookupCrawler(name)
+	if crawler.Purpose != robots.PurposeTraining {
+		return 0
+	}
+	for line := range rules.SignalLines() {
+		_, text := statement.CutPath(line.Value)
+		answer := statement.Summarize(statement.FieldOf(line.Key), text).Answers[statement.Training]
+		if answer == statement.Yes && !line.RefusalsOnly {
+			return line.Line
+		}
+	}
+	return 0
 }
 
 // blocksEverything reports whether rules disallow every path and make no exception.
@@ -156,6 +202,10 @@ func (a *app) reportBlocked(blocked []blockedAgent) {
 		if caveat := agent.Lookup(b.name).Caveat(); caveat != "" {
 			a.note(caveat)
 		}
+	}
+	i := slices.IndexFunc(blocked, func(b blockedAgent) bool { return b.othersConsent > 0 })
+	if i >= 0 {
+		a.note(fmt.Sprintf("line %d of the original still says yes to training for other crawlers; change it if you mean no", blocked[i].othersConsent))
 	}
 }
 

@@ -122,12 +122,35 @@ func TestBlockRewritesFile(t *testing.T) {
 	assert.True(t, os.SameFile(first, second), "the second run replaced the file")
 }
 
+func TestBlockWithdrawsConsentToTraining(t *testing.T) {
+	const src = "User-agent: *\nContent-Signal: search=yes, ai-train=yes\nAllow: /\n"
+	got := checkBlock(t, "training", src+"\nUser-agent: CCBot\nContent-Usage: /a train-ai=y\nAllow: /\n")
+	rest, kept := strings.CutPrefix(got.stdout, src)
+	assert.True(t, kept)
+	assert.NotRegexp(t, "ai-train=yes|train-ai=y", rest)
+	assert.Contains(t, rest, "User-agent: GPTBot\nContent-Signal: search=yes, ai-train=no\nDisallow: /\n")
+	assert.Equal(t, 1, strings.Count(got.stderr, "line 2 of the original still says yes to training"))
+
+	assert.NotRegexp(t, "ai-train=no|train-ai=n", checkBlock(t, "user", src).stdout)
+}
+
+func TestBlockRewritesFileOfComments(t *testing.T) {
+	for _, src := range []string{"", "\uFEFF", "\uFEFF# Nothing yet.\r\n \r\n  # Later.\r\n"} {
+		path := filepath.Join(t.TempDir(), "robots.txt")
+		require.NoError(t, os.WriteFile(path, []byte(src), 0o600))
+		assert.Equal(t, clean, runBlock(t, "", "training", path, true).status, "%q", src)
+	}
+}
+
 func TestBlockRefusals(t *testing.T) {
+	inUTF16 := func(text string) string { return strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
 	tests := []struct{ purpose, src, says string }{
 		{"search", "", "-block takes training, ai-search or user"},
-		{"training", "<!DOCTYPE html>\n<html><p>Home</p></html>", "does not rewrite a web page"},
-		{"training", "\xFF\xFEU\x00", "save it as UTF-8"},
-		{"training", "User-agent: CCBot, Googlebot\nAllow: /\n", "cannot block CCBot"},
+		{"training", "<!DOCTYPE html>\n<html><p>Home</p></html>", "does not look like a robots.txt"},
+		{"training", "\x1F\x8B\x08\x00\x00\x00", "does not look like a robots.txt"},
+		{"training", inUTF16("User-agent: *"), "does not look like a robots.txt"},
+		{"training", "\xFF\xFE" + inUTF16("User-agent: *"), "save it as UTF-8"},
+		{"training", "User-agent: CCBot, Googlebot\nAllow: /\n", "names more than CCBot"},
 		{"training", strings.Repeat("#", dialect.EngineLimit-100), "would become larger than 500 KiB"},
 		{"training", strings.Repeat("#", robots.DefaultMaxSize+10), "larger than the limit"},
 	}
