@@ -107,13 +107,20 @@ func checkEdit(t *testing.T, f *edit.File, op operation, portable bool) error {
 		was, now := read(t, before, d), read(t, after, d)
 		exact := portable || op.agent == "*" || d == robots.DialectFor(op.agent) || op.agent == "Googlebot" && d == robots.RFC9309
 		var others []string
+		// Crawlers that obey the same groups have the same rules, so one stands for all.
+		rulesChecked := make(map[[2]string]bool)
 		for _, name := range namesToCheck(was) {
 			switch {
 			case !op.reaches(name, was):
 				others = append(others, name)
-				require.Equal(t, recordsFor(was, name), recordsFor(now, name), "%s in %v: %v", name, d, context)
+				requireSameRecords(t, recordsFor(was, name), now, name, context)
 			case exact && canName(op.agent, d) && canName(name, d) && !isShorterName(name, op.agent, d):
-				requireEffect(t, name, was, now, context)
+				groups := [2]string{was.For(name).Agent(), now.For(name).Agent()}
+				if !rulesChecked[groups] {
+					rulesChecked[groups] = true
+					requireEditedRules(t, name, was, now, context)
+				}
+				requireEditedRecords(t, name, was, now, context)
 			}
 		}
 		if len(others) > 0 {
@@ -241,6 +248,16 @@ func recordsFor(f *robots.File, name string) records {
 	return r
 }
 
+func requireSameRecords(t *testing.T, want records, f *robots.File, name string, context editContext) {
+	t.Helper()
+	got := recordsFor(f, name)
+	same := want.Delay == got.Delay && want.HasDelay == got.HasDelay &&
+		slices.Equal(want.Lines, got.Lines) && slices.Equal(want.Signals, got.Signals)
+	if !same { // The corpus makes very many of these checks, and require.Equal is slow.
+		require.Equal(t, want, got, "%s in %v: %v", name, f.Dialect(), context)
+	}
+}
+
 func requireSameVerdicts(t *testing.T, want, got *robots.File, names []string, context editContext) diff.Result {
 	t.Helper()
 	result := diff.Files(want, got, names...)
@@ -249,28 +266,34 @@ func requireSameVerdicts(t *testing.T, want, got *robots.File, names []string, c
 	return result
 }
 
-// requireEffect checks that an edit did what it says for one crawler, and no more.
-func requireEffect(t *testing.T, name string, was, now *robots.File, context editContext) {
+// requireEditedRules checks that an edit did what it says to one crawler's rules,
+// and no more.
+func requireEditedRules(t *testing.T, name string, was, now *robots.File, context editContext) {
 	t.Helper()
 	op, d := context.op, was.Dialect()
-	model := "User-agent: " + name + "\n"
 	rules := op.applyTo(was.For(name).List(), d)
 	// A lone "Disallow:" makes way for a new rule. Only Yandex can tell.
 	lostPlaceholder := len(rules) == 2 && rules[0].Pattern == "" && len(now.For(name).List()) == 1
 	if lostPlaceholder && (op.verb == allow || op.verb == disallow) {
 		rules = rules[1:]
 	}
+	model := []byte("User-agent: " + name + "\n")
 	for _, r := range rules {
-		model += r.String() + "\n"
+		model = append(model, r.String()+"\n"...)
 	}
-	requireSameVerdicts(t, read(t, []byte(model), d), now, []string{name}, context)
+	requireSameVerdicts(t, read(t, model, d), now, []string{name}, context)
+}
 
-	want, got := recordsFor(was, name), recordsFor(now, name)
+// requireEditedRecords is like requireEditedRules, for the crawler's other records.
+func requireEditedRecords(t *testing.T, name string, was, now *robots.File, context editContext) {
+	t.Helper()
+	op, d := context.op, was.Dialect()
+	want := recordsFor(was, name)
 	switch op.verb {
 	case setDelay:
 		want.Delay, want.HasDelay = newDelay, true
 	case refuseTraining, permitTraining:
-		want.Signals = got.Signals
+		want.Signals = recordsFor(now, name).Signals
 		for _, path := range []string{"/", "/a", "/private"} {
 			for _, use := range []string{"search", "ai-input"} {
 				require.Equal(t, was.For(name).Signal(use, path), now.For(name).Signal(use, path), "%s: %v", use, context)
@@ -283,15 +306,16 @@ func requireEffect(t *testing.T, name string, was, now *robots.File, context edi
 			}
 		}
 	}
-	require.Equal(t, want, got, "%s in %v: %v", name, d, context)
+	requireSameRecords(t, want, now, name, context)
 }
 
 // applyTo makes the edit in a plain list of one crawler's rules.
 func (op operation) applyTo(rules []robots.Rule, d robots.Dialect) []robots.Rule {
 	escaped := strings.NewReplacer(" ", "%20", "#", "%23").Replace(op.pattern)
 	without := func(isAllow bool, written string) []robots.Rule {
+		unwanted := canonical(written, d)
 		return slices.DeleteFunc(rules, func(r robots.Rule) bool {
-			return r.Allow == isAllow && canonical(r.Pattern, d) == canonical(written, d)
+			return r.Allow == isAllow && canonical(r.Pattern, d) == unwanted
 		})
 	}
 	switch op.verb {
