@@ -159,6 +159,11 @@ func TestEdits(t *testing.T) {
 			"UA *|Content-Signal: search=yes, ai-train=no|Content-Usage: /a train-ai=n;p=1|Allow: /|Content-Usage: train-ai=n|",
 		},
 		{
+			"a preference without a colon is stated again", "UA a|Allow: /|Content-Signal ai-train=no|",
+			operation{refuseTraining, "a", ""},
+			"UA a|Allow: /|Content-Signal: ai-train=no|Content-Usage: train-ai=n|Content-Signal ai-train=no|",
+		},
+		{
 			"consent leaves a refusal for a path", "UA *|Content-Usage: /a train-ai=n|Content-Usage: train-ai=n|Allow: /|",
 			operation{permitTraining, "*", ""},
 			"UA *|Content-Usage: /a train-ai=n|Content-Usage: train-ai=y|Allow: /|Content-Signal: ai-train=yes|",
@@ -209,6 +214,7 @@ func TestRefusals(t *testing.T) {
 		{"UA *|Disallow: /a\x00b|", operation{removeDisallow, "*", "/a"}, edit.ErrUnsafe, "is malformed"},
 		{"Content-Signal: ai-train=no|", operation{permitTraining, "a", ""}, edit.ErrUnsafe, "to every crawler"},
 		{"UA __usage_ai-training|Disallow: /|", operation{permitTraining, "a", ""}, edit.ErrUnsafe, "to every crawler"},
+		{"UA __usage_ai-training|Allow:|Disallow: /|", operation{permitTraining, "a", ""}, edit.ErrUnsafe, "to every crawler"},
 		{"UA a|Content-Signal: ai-train no|", operation{permitTraining, "a", ""}, edit.ErrUnsafe, "is malformed"},
 		{"\xFF\xFEU\x00", operation{addSitemap, "", ""}, edit.ErrUnsafe, "save it as UTF-8"},
 		{"\xFE\xFF\x00U", operation{disallowAll, "a", ""}, edit.ErrUnsafe, "save it as UTF-8"},

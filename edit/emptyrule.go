@@ -104,11 +104,10 @@ func (f *File) agentsHaveOtherGroups(group *scope, d dialect.ID) bool {
 // isPlaceholder reports whether the portable rule l is an empty one that changes
 // no verdict, and at most ends its group's list of agents.
 func (f *File) isPlaceholder(l *line) bool {
-	kind, value := l.record()
-	if value != "" {
+	if l.hasValue() {
 		return false
 	}
-	return kind == syntax.Allow || f.emptyRule(l) == recordText(kind, "")
+	return l.kind() == syntax.Allow || f.emptyRule(l) == recordText(syntax.Disallow, "")
 }
 
 // deleteRule takes the rule l out of the file, keeps its comment, and reports

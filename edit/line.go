@@ -120,6 +120,12 @@ func (l *line) kind() syntax.Kind {
 	return kind
 }
 
+// hasValue reports whether l is a record whose value is not empty.
+func (l *line) hasValue() bool {
+	_, value := l.record()
+	return value != ""
+}
+
 // isPortable reports whether l is the same kind of line in every dialect. A line
 // with a misspelt key, or without a colon, is not.
 func (l *line) isPortable() bool {

@@ -37,6 +37,7 @@ var oddLines = []string{
 	"Disalow: /a", "Disallow /a", "Disallow /", "Disallowed: /b", "Allowed: /a # odd", "Allow /a", "Disallow: /a\x00b",
 	"Crawl-delay 7", "Crawl-delay: 8\u00A0", "Content-Signal: ai-train = no", "Content-Signal ai-train=yes", "Noindex: /a", "<p>", "\uFEFFUser-agent: *",
 	"Site-map: https://example.com/new.xml", "Content-Signals: ai-train=no", "content_usage: train-ai=y, search=n",
+	"Content-Usage: ai=n", "Content-Usage: /a /b train-ai=n",
 }
 
 func randomRule(r *rand.Rand) string {

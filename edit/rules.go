@@ -81,10 +81,7 @@ func (t *target) disallowAll() error {
 	// No other rule is worth copying to a group that has "Disallow: /".
 	notRule := func(l *line) bool { return !l.kind().IsRule() }
 
-	allows := slices.DeleteFunc(t.obeyedRecords(syntax.Allow), func(l *line) bool {
-		_, value := l.record()
-		return value == ""
-	})
+	allows := slices.DeleteFunc(t.obeyedRecords(syntax.Allow), func(l *line) bool { return !l.hasValue() })
 	err := t.removeRules(sortedSet(append(allows, t.emptyDisallows()...)), notRule)
 	if err != nil {
 		return err

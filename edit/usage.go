@@ -105,7 +105,8 @@ func (f *File) refusalForAll(p preference) *line {
 		}
 	}
 	closing := f.rulesWithGlob(token, syntax.Disallow, allPathsGlob, d)
-	if p.use == statement.Training && len(closing) > 0 && len(recordsOf(token, syntax.Allow, d)) == 0 {
+	hasException := slices.ContainsFunc(recordsOf(token, syntax.Allow, d), (*line).hasValue)
+	if p.use == statement.Training && len(closing) > 0 && !hasException {
 		return closing[0]
 	}
 	return nil
@@ -189,13 +190,13 @@ type signal struct {
 	field      statement.Field
 	value      string
 	path, text string // the two parts of value
-	misspelt   bool   // the line's key is misspelt
+	badKey     bool   // the line's key is misspelt, or lacks its colon
 }
 
 func readSignal(l *line) signal {
 	kind, value := l.record()
 	path, text := statement.CutPath(value)
-	return signal{statement.FieldOf(kind.Key()), value, path, text, l.refusalsOnly}
+	return signal{statement.FieldOf(kind.Key()), value, path, text, l.refusalsOnly || !l.isPortable()}
 }
 
 func (s signal) answer(use statement.Use) statement.Answer {
@@ -208,7 +209,7 @@ func (s signal) isForWholeSite() bool {
 
 // isGeneral reports whether s is well formed and is for the whole site.
 func (s signal) isGeneral() bool {
-	return !s.misspelt && s.isForWholeSite() && statement.Valid(s.field, s.value)
+	return !s.badKey && s.isForWholeSite() && statement.Valid(s.field, s.value)
 }
 
 // itemsExcept returns the items that are not about use.

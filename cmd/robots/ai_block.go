@@ -205,7 +205,8 @@ func (a *app) reportBlocked(blocked []blockedAgent) {
 	}
 	i := slices.IndexFunc(blocked, func(b blockedAgent) bool { return b.othersConsent > 0 })
 	if i >= 0 {
-		a.note(fmt.Sprintf("line %d of the original still says yes to training for other crawlers; change it if you mean no", blocked[i].othersConsent))
+		const format = "line %d of the original still says yes to training for other crawlers; change it if you mean no"
+		a.note(fmt.Sprintf(format, blocked[i].othersConsent))
 	}
 }
 
