@@ -80,24 +80,23 @@ func (c *Client) MarshalJSON() ([]byte, error) {
 //
 // Allowed does not wait for the site's delay; [Client.RoundTrip] and [Client.Wait] do.
 func (c *Client) Allowed(ctx context.Context, rawURL string) (bool, error) {
-	s, err := c.siteOfURL(ctx, rawURL, needRules)
+	s, path, err := c.siteOfURL(ctx, rawURL, needRules)
 	if err != nil {
 		return false, err
 	}
-	_, path, _ := origin.Split(rawURL)
-	if mayHaveDotSegments(path) {
-		return explain(s.rules, rawURL).Allowed, nil
+	if !s.rules.Allowed(path) {
+		return false, nil
 	}
-	return s.rules.Allowed(rawURL), nil
+	return !mayHaveDotSegments(path) || explain(s.rules, path).Allowed, nil
 }
 
 // Explain is like [Client.Allowed] and also gives the reason.
 func (c *Client) Explain(ctx context.Context, rawURL string) (robots.Decision, error) {
-	s, err := c.siteOfURL(ctx, rawURL, needRules)
+	s, path, err := c.siteOfURL(ctx, rawURL, needRules)
 	if err != nil {
 		return robots.Decision{}, err
 	}
-	return explain(s.rules, rawURL), nil
+	return explain(s.rules, path), nil
 }
 
 // A target says which site a request is for, and how it came about.
@@ -124,20 +123,25 @@ func httpOrigin(rawURL string) (string, error) {
 	return site, nil
 }
 
-// siteOfURL is like site for a URL.
-func (c *Client) siteOfURL(ctx context.Context, rawURL string, n need) (*site, error) {
+// siteOfURL is like site for a URL. It also returns the URL's path and query, which
+// are what RoundTrip checks too.
+func (c *Client) siteOfURL(ctx context.Context, rawURL string, n need) (s *site, path string, err error) {
+	written, path, _ := origin.Split(rawURL)
+	if !strings.HasPrefix(path, "/") {
+		path = "/" + path
+	}
 	// Most URLs spell their origin in the canonical way, so try it as written first.
-	written, _, _ := origin.Split(rawURL)
 	s, ok := c.sites.get(written)
 	if ok && s.rules != nil && time.Until(s.freshUntil) > 0 {
 		c.counters.hits.Add(1)
-		return s, nil
+		return s, path, nil
 	}
 	t, err := newTarget(ctx, rawURL)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return c.site(ctx, t, n)
+	s, err = c.site(ctx, t, n)
+	return s, path, err
 }
 
 // site returns the robots.txt of t's site, after a refresh if it is not cached

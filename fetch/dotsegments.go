@@ -20,7 +20,20 @@ var (
 
 // mayHaveDotSegments is a quick test that is false for nearly every path.
 func mayHaveDotSegments(path string) bool {
-	return strings.Contains(path, "/.") || strings.IndexByte(path, '%') >= 0 || strings.IndexByte(path, '\\') >= 0
+	if strings.IndexByte(path, '%') >= 0 {
+		return true
+	}
+	// Paths have fewer dots than slashes, so look for the dots.
+	for {
+		i := strings.IndexByte(path, '.')
+		if i < 0 {
+			return false
+		}
+		if i > 0 && (path[i-1] == '/' || path[i-1] == '\\') {
+			return true
+		}
+		path = path[i+1:]
+	}
 }
 
 // explain returns the decision for a path or an absolute URL. If the path has dot

@@ -35,7 +35,7 @@ type Robots struct {
 // If the site is public, requests for the sitemaps that it lists cannot reach a
 // private address; see [ErrPrivateAddress].
 func (c *Client) Robots(ctx context.Context, rawURL string) (Robots, error) {
-	s, err := c.siteOfURL(ctx, rawURL, needFile)
+	s, _, err := c.siteOfURL(ctx, rawURL, needFile)
 	if err != nil {
 		return Robots{}, err
 	}

@@ -102,6 +102,7 @@ func TestDotSegments(t *testing.T) {
 		"/a/.%2e/private?x=1": false, "/a/..%2fprivate": false, "/a//../private": false, "/a/..%5Cprivate": false,
 		"/private/../public": false, "/robots.txt/../private": false, "/dir/x/..": false, "/a/./b/c": false,
 		"/a/../public": true, "/a/..private": true, "/.well-known/private": true, "/a?next=/../private": true,
+		"/a.b\\..\\private": false, "/a.b/c.d/../../private": false, "?secret": false, "": true, "#/../private": true,
 		"/a/...": true, "/a%2fb/": true,
 	} {
 		allowed, err := c.Allowed(t.Context(), fakeURL+path)
