@@ -212,6 +212,18 @@ func TestEmptyURLDoesNotStopTheRest(t *testing.T) {
 	assert.Equal(t, "crawl index follow /", summary(reports[1]))
 }
 
+func TestSlowPage(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/slow" {
+			<-r.Context().Done()
+		}
+	}))
+	defer site.Close()
+	r := run(t, Config{Timeout: 500 * time.Millisecond}, site.URL+"/slow")[0]
+	assert.Equal(t, Unknown, r.Index)
+	assert.ErrorContains(t, r.Err, "no complete response within 500ms")
+}
+
 func TestInvalidConfig(t *testing.T) {
 	for name, cfg := range map[string]Config{
 		"concurrency": {Concurrency: -1},

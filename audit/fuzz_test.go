@@ -14,6 +14,7 @@ import (
 func FuzzPage(f *testing.F) {
 	f.Add("", "no index, \x1b", `<meta property=robots content=none><link rel=canonical href=/b><script src=//x/no></script>`)
 	f.Add("//ann:pw@b/\x7f", "bot: unavailable_after: 1999-01-01", `<meta http-equiv=refresh content="0;url=/no">`)
+	f.Add("../50%-é%2F?q=5% é", "", `<link rel=canonical href=/100%>`)
 	f.Fuzz(func(t *testing.T, location, header, body string) {
 		transport := serve(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/robots.txt" {

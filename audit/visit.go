@@ -209,7 +209,7 @@ func (h *hop) refresh() *page.Refresh {
 func readPage(h *hop, resp *http.Response) error {
 	p, err := page.Read(resp)
 	if err != nil {
-		return fmt.Errorf("the page could not be read to its end: %w", err)
+		return fmt.Errorf("the page could not be read: %w", err)
 	}
 	h.page = p
 	contentType := resp.Header.Get("Content-Type")

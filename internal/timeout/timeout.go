@@ -24,8 +24,7 @@ type transport struct {
 }
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	tooSlow := fmt.Errorf("no complete answer within %v: %w", t.limit, context.DeadlineExceeded)
-	ctx, cancel := context.WithTimeoutCause(req.Context(), t.limit, tooSlow)
+	ctx, cancel := context.WithTimeoutCause(req.Context(), t.limit, tooSlowError{t.limit})
 	resp, err := t.next.RoundTrip(req.WithContext(ctx))
 	if err != nil {
 		cancel()
@@ -41,6 +40,12 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 func (t *transport) CloseIdleConnections() {
 	(&http.Client{Transport: t.next}).CloseIdleConnections()
 }
+
+// A tooSlowError matches [context.DeadlineExceeded], and has a plainer message.
+type tooSlowError struct{ limit time.Duration }
+
+func (e tooSlowError) Error() string { return fmt.Sprintf("no complete response within %v", e.limit) }
+func (e tooSlowError) Unwrap() error { return context.DeadlineExceeded }
 
 // A body releases its request's timer when it is closed.
 type body struct {
