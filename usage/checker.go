@@ -53,7 +53,7 @@ func (c *checker) check(in Input) Result {
 	case in.RobotsTruncated || decision.Reason == robots.FileIgnored:
 		c.addProblem(InRobotsTxt, "it is larger than the size limit", statement.Uses[:]...)
 	}
-	if in.PageTruncated {
+	if in.PageTruncated || in.Page != nil && in.Page.Incomplete {
 		c.addProblem(InPage, "only its first part is available", statement.Uses[:]...)
 	}
 	c.result.Allowed = decision.Allowed && in.Robots != nil

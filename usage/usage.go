@@ -44,7 +44,8 @@ type Input struct {
 	// Page is the document's content. Only its Tags and Meta are read, so a caller
 	// with its own HTML parser can fill in just one of those. TDMRep needs Meta.
 	Page *page.Page
-	// PageTruncated means that Page came with an error.
+	// PageTruncated means that the document may have more tags than Page holds.
+	// There is no need to set it for a Page that is marked Incomplete.
 	PageTruncated bool
 
 	// TDMRep is the site's TDMRep file. Nil means that the caller did not look for it.
