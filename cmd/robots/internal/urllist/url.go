@@ -50,6 +50,9 @@ func problemOf(s string, paths bool) error {
 	case !startsAsURL(s):
 		return errNoScheme
 	}
+	if err := credentials.Check(s); err != nil {
+		return fmt.Errorf("is not a URL: %w", err)
+	}
 	if _, err := origin.Of(s); err != nil {
 		return fmt.Errorf("is not a URL: %w", err)
 	}

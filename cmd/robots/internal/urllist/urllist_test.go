@@ -184,6 +184,14 @@ func TestPathsNeedAnOption(t *testing.T) {
 	assert.ErrorIs(t, err, errPath)
 }
 
+func TestUnescapedPasswordIsRefusedAndNotShown(t *testing.T) {
+	for _, url := range []string{"http://ann:/s3cret@example.com/", "http://ann:p#s3cret@example.com/"} {
+		err := Check(url, false)
+		require.Error(t, err, url)
+		assert.NotContains(t, err.Error(), "s3cret")
+	}
+}
+
 func TestSizeLimit(t *testing.T) {
 	var piece bytes.Buffer
 	w := gzip.NewWriter(&piece)
