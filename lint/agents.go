@@ -37,13 +37,13 @@ var agentChecks = []check{
 	},
 	{
 		code: AgentName, run: checkAgentNames, severities: []Severity{Hint, Warning, Error},
-		doc:      "No name (error); a name in quotes, or `Googlebot Image`, which names Googlebot (warning); a whole User-Agent header (hint, or warning for a known crawler)",
+		doc:      "No name (error); a name in quotes, `all`, or `Googlebot Image`, which names Googlebot (warning); a whole User-Agent header (hint, or warning for a known crawler)",
 		yieldsTo: append([]Code{AgentList, AgentWildcard, LookAlike}, valueErrors...),
 	},
 	{
 		code: MisspeltAgent, run: checkAgentSpelling, severities: []Severity{Hint, Warning},
 		doc:      "`GoogleExtended`, `google` or `OpenAI GPTBot`, which miss a [known crawler](crawlers.md); a hint if that changes nothing or the file also has the right name",
-		yieldsTo: append([]Code{AgentList, AgentName, LookAlike}, valueErrors...),
+		yieldsTo: append([]Code{AgentList, AgentWildcard, AgentName, LookAlike}, valueErrors...),
 	},
 }
 
@@ -97,6 +97,7 @@ func listedAgents(value string) []string {
 	if len(names) == 1 {
 		// A name can contain spaces, so they separate only words that are clearly names.
 		names = strings.Fields(strings.ReplaceAll(strings.TrimSuffix(value, "/*"), "/", " "))
+		names = slices.DeleteFunc(names, func(word string) bool { return word == "and" || word == "&" })
 		isName = isCrawlerName
 	}
 	for i := range names {
@@ -156,7 +157,7 @@ func checkAgentWildcards(p *pass) {
 func checkAgentNames(p *pass) {
 	for l := range p.records(syntax.UserAgent) {
 		whole, token := agent.InLine(l.value, dialect.RFC9309)
-		unquoted := strings.Trim(l.value, "\"'`“”‘’«»")
+		unquoted := strings.Trim(l.value, "\"'`“”‘’«»<>[]")
 		inHeader := agent.Name(l.value)
 		_, rest := ascii.CutSpace(l.value)
 		secondWord, _ := ascii.CutSpace(rest)
@@ -164,8 +165,10 @@ func checkAgentNames(p *pass) {
 		case whole == "":
 			p.report(l.atValue(), Error, "this line names no crawler")
 		case token == "" && unquoted != l.value && (agent.IsToken(unquoted) || unquoted == agent.Star):
-			p.report(l.atValue(), Warning, "crawlers read the quotation marks as part of the name, so this line does not name %s", quote(unquoted)).
+			p.report(l.atValue(), Warning, "crawlers read the quotation marks or brackets as part of the name, so this line does not name %s", quote(unquoted)).
 				fix(l.withValue(unquoted))
+		case meansAllCrawlers(l.value):
+			p.report(l.atValue(), Warning, "only * stands for all crawlers; they read %s as the name of one crawler", quote(l.value))
 		case token == "":
 			p.report(l.atValue(), Hint, "a crawler's name starts with a letter or a digit, so this line probably names no crawler")
 		case ascii.EqualFold(token, "Mozilla") && inHeader != token:
@@ -186,6 +189,12 @@ func checkAgentNames(p *pass) {
 	}
 }
 
+// meansAllCrawlers reports whether a value says in words what * means.
+func meansAllCrawlers(value string) bool {
+	phrases := []string{"all", "any", "everyone", "allbots", "allrobots", "allcrawlers"}
+	return slices.Contains(phrases, foldName(value))
+}
+
 // continuesName reports whether the text after a name seems to be more of the name,
 // and not a version, an address or a remark in brackets.
 func continuesName(text string) bool {
@@ -201,14 +210,14 @@ func reportCutName(p *pass, l *line, whole, token string) {
 		p.report(l.atValue(), Warning, "the name ends after %s, so this group applies to that crawler and not to %s", quote(token), meant)
 		return
 	}
-	p.report(l.atValue(), Warning, "the name ends after %s, so this group applies to that crawler itself", quote(token))
+	p.report(l.atValue(), Warning, "the name ends after %s, so this group applies to that crawler, whatever the rest of the line says", quote(token))
 }
 
 // crawlerMeantBy returns the known crawler that a User-agent value narrowly misses, or "".
 func crawlerMeantBy(value string) string {
 	name := nameInValue(value)
 	_, token := agent.InLine(value, dialect.RFC9309)
-	meant := agent.NearMiss(name)
+	meant := cmp.Or(agent.NearMiss(name), mistakenNames[foldName(name)])
 	if meant == "" {
 		// The operator may come first, as in "OpenAI GPTBot".
 		words := strings.Fields(name)
@@ -241,7 +250,7 @@ func checkAgentSpelling(p *pass) {
 			continue
 		}
 		found := p.report(l.atValue(), Warning, message, meant, quote(l.value))
-		if ascii.EqualFold(withoutSeparators.Replace(l.value), withoutSeparators.Replace(meant)) {
+		if foldName(l.value) == foldName(meant) {
 			found.fix(l.withValue(meant))
 		} else {
 			found.suggest(l.withValue(meant))
@@ -250,3 +259,32 @@ func checkAgentSpelling(p *pass) {
 }
 
 var withoutSeparators = strings.NewReplacer("-", "", "_", "", " ", "")
+
+// foldName returns a name in lower case, without hyphens, underscores or spaces.
+func foldName(name string) string { return ascii.ToLower(withoutSeparators.Replace(name)) }
+
+// mistakenNames maps names that people put together from memory, as foldName gives
+// them, to the names in the crawler table.
+var mistakenNames = func() map[string]string {
+	names := make(map[string]string)
+	for c := range agent.Known() {
+		forms := []string{c.Operator + c.Name, c.Name + c.Operator} // OpenAI-GPTBot
+		first, rest, hasParts := strings.Cut(c.Name, "-")
+		if hasParts {
+			forms = append(forms,
+				rest+first,                            // Google-AdsBot
+				first+"bot"+rest,                      // Googlebot-Extended
+				strings.TrimSuffix(first, "bot")+rest, // Google-Image
+				strings.TrimSuffix(c.Name, "Bot"),     // OAI-Search
+			)
+		}
+		for _, form := range forms {
+			names[foldName(form)] = c.Name
+		}
+	}
+	// A real name is never a mistake for another.
+	for c := range agent.Known() {
+		delete(names, foldName(c.Name))
+	}
+	return names
+}()

@@ -1,13 +1,13 @@
 package lint
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -216,13 +216,13 @@ func checkEscaping(p *pass) {
 }
 
 func escapeNonASCII(s string) string {
-	var b strings.Builder
+	var escaped []byte
 	for _, c := range []byte(s) {
 		if c < utf8.RuneSelf {
-			b.WriteByte(c)
+			escaped = append(escaped, c)
 		} else {
-			fmt.Fprintf(&b, "%%%02X", c)
+			escaped = pattern.AppendEscape(escaped, c)
 		}
 	}
-	return b.String()
+	return string(escaped)
 }

@@ -18,14 +18,15 @@ type check struct {
 	run        func(*pass)
 
 	// yieldsTo lists codes that explain a line better. If one of them is reported
-	// for a line, this check's findings for that line are dropped.
+	// for a line, this check's findings for that line are dropped. A hint never
+	// takes the place of a warning or an error.
 	yieldsTo []Code
 }
 
 // checks is the table of all checks.
 var checks = slices.Concat(
 	fileChecks, characterChecks, keyChecks, agentChecks, patternChecks, valueChecks, sitemapChecks,
-	signalChecks, groupChecks, ruleChecks, searchChecks, dialectChecks, commentChecks,
+	signalChecks, groupChecks, ruleChecks, searchChecks, assetChecks, dialectChecks, commentChecks,
 )
 
 // Limits on the work and on the output.
@@ -96,14 +97,19 @@ func (c Config) runChecks(doc *document, table []check) []*report {
 		}
 	}
 
-	reported := make(map[codeOnLine]bool)
+	worst := make(map[codeOnLine]Severity)
 	for _, r := range reports {
-		reported[codeOnLine{r.Code, r.Line}] = true
+		key := codeOnLine{r.Code, r.Line}
+		worst[key] = max(worst[key], r.Severity)
 	}
 	silenced := doc.silencedCodes()
 	reports = slices.DeleteFunc(reports, func(r *report) bool {
+		replaces := func(other codeOnLine) bool {
+			severity, isReported := worst[other]
+			return isReported && (severity > Hint || r.Severity == Hint)
+		}
 		isBetter := func(code Code) bool {
-			return reported[codeOnLine{code, r.Line}] || reported[codeOnLine{code, r.otherLine}]
+			return replaces(codeOnLine{code, r.Line}) || replaces(codeOnLine{code, r.otherLine})
 		}
 		return c.ignores(r.Code) || silenced[codeOnLine{r.Code, r.Line}] || slices.ContainsFunc(yieldsTo[r.Code], isBetter)
 	})

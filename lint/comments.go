@@ -70,8 +70,14 @@ func checkIgnoreComments(p *pass) {
 	for _, l := range p.lines {
 		codes := ignoredCodes(l)
 		i := slices.IndexFunc(codes, cannotSilence)
-		if i >= 0 {
-			p.report(l.at(strings.IndexByte(l.text, '#')), Hint, "%s is not a code that %s can silence", quote(string(codes[i])), ignoreMarker)
+		if i < 0 {
+			continue
+		}
+		at := l.at(strings.IndexByte(l.text, '#'))
+		if codes[i] == "" {
+			p.report(at, Hint, "a code is missing after %s; a code is the word in brackets after a finding", ignoreMarker)
+		} else {
+			p.report(at, Hint, "%s is not a code that %s can silence", quote(string(codes[i])), ignoreMarker)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pathsearch"
 	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/syntax"
@@ -49,10 +50,11 @@ func (e effect) worse(other effect) effect {
 
 // vitalPaths stand for the whole site, and for all its styles and scripts. A fix
 // that changes the verdict on one of them is never applied automatically.
-var vitalPaths = []string{"/", anyPage, "/0any/page.html", "/0any/site.css", "/0any/site.js"}
+var vitalPaths = []string{"/", anyPage, anyPage + ".html", anyPage + ".css", anyPage + ".js"}
 
-// anyPage is a page that only a very general rule matches.
-const anyPage = "/0any/page"
+// anyPage is a page that only a very general rule matches. It contains no
+// word, such as "page", that a rule could be aimed at.
+const anyPage = "/0any/0any"
 
 // The costs of trying a fix, in the units of pathsearch.Budget.
 const (
@@ -66,6 +68,15 @@ type reviewer struct {
 	*document
 	// The dialects divide a file into groups differently, so each has its own list.
 	agentLines [dialect.Count][]agentLine
+
+	valuedPaths []string             // see valuedPaths
+	isWritten   map[ruleInGroup]bool // the rules that the file has
+}
+
+type ruleInGroup struct {
+	group   int32
+	allow   bool
+	pattern string
 }
 
 // An agentLine is a User-agent line as one dialect reads it.
@@ -76,7 +87,10 @@ type agentLine struct {
 }
 
 func newReviewer(d *document) *reviewer {
-	r := &reviewer{document: d}
+	r := &reviewer{document: d, valuedPaths: valuedPaths(d), isWritten: make(map[ruleInGroup]bool)}
+	for l := range d.rules() {
+		r.isWritten[ruleInGroup{l.group, l.kind == syntax.Allow, l.value}] = true
+	}
 	var s syntax.Scanner
 	for id := range dialect.Count {
 		s.Reset(d.text, id, robots.DefaultMaxSize)
@@ -87,6 +101,23 @@ func newReviewer(d *document) *reviewer {
 		}
 	}
 	return r
+}
+
+// valuedPaths returns paths that a site rarely wants to block: the usual names of
+// the home page, the styles and scripts of its platform, and its first sitemaps.
+func valuedPaths(d *document) []string {
+	const most = 100 // every fix is tried on each of them
+	paths := []string{"/index.html", "/index.php"}
+	for _, platform := range d.platformsInUse() {
+		paths = append(paths, platform.assets...)
+	}
+	for l := range d.records(syntax.Sitemap) {
+		_, path, isURL := origin.Split(l.value)
+		if isURL && len(paths) < most {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // groupAround returns the User-agent lines of the group that a line stands in.
@@ -122,7 +153,7 @@ func (r *reviewer) review(reports []*report) {
 // effectOf tries fixes together. They must be for different lines, in order.
 func (r *reviewer) effectOf(fixes []*report, budget *pathsearch.Budget) effect {
 	var e effect
-	if slices.ContainsFunc(fixes, setsLongDelay) || slices.ContainsFunc(fixes, r.givesConsent) {
+	if slices.ContainsFunc(fixes, r.hasCostlyMeaning) {
 		e.risk = needsReview
 	}
 	if !slices.ContainsFunc(fixes, r.hasWideEffect) {
@@ -140,7 +171,8 @@ func (r *reviewer) effectOf(fixes []*report, budget *pathsearch.Budget) effect {
 		}
 		e = e.worse(t.effectOnVitalPaths(crawler.name))
 		if !crawler.isMistake {
-			e = e.worse(t.effectOnOtherRules(crawler.name))
+			e = e.worse(t.effectOnOtherRules(crawler.name, dialect.RFC9309))
+			e = e.worse(t.effectOnOtherRules(crawler.name, agent.Lookup(crawler.name).Dialect))
 		}
 	}
 	if t.undecided || budget.Exhausted() {
@@ -160,6 +192,35 @@ func valuesIn(text string, kind syntax.Kind) []string {
 		}
 	}
 	return values
+}
+
+// hasCostlyMeaning reports whether the corrected line says something that the site
+// has done without so far, and that its owner may no longer want.
+func (r *reviewer) hasCostlyMeaning(fix *report) bool {
+	return setsLongDelay(fix) || r.givesConsent(fix) || r.addsCostlyRule(fix)
+}
+
+// addsCostlyRule reports whether a fix brings a rule into effect that contradicts
+// another rule of its group, or blocks styles, scripts or one of r.valuedPaths.
+func (r *reviewer) addsCostlyRule(fix *report) bool {
+	l := r.lineAt(fix.Line)
+	before, after := parseAlone(l.text, dialect.RFC9309).For(agent.Star), parseAlone(fix.Fix, dialect.RFC9309).For(agent.Star)
+	oldList := before.List()
+	for _, rule := range after.List() {
+		if slices.ContainsFunc(oldList, func(old robots.Rule) bool { return isSameRule(old, rule) }) {
+			continue
+		}
+		if r.isWritten[ruleInGroup{l.group, !rule.Allow, rule.Pattern}] || isRestriction(rule) && isForAssetDir(rule.Pattern) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.valuedPaths, func(path string) bool { return !after.Allowed(path) && before.Allowed(path) })
+}
+
+// parseAlone reads a few lines as the end of a * group. That group has a rule, so
+// that any User-agent line in the text starts a second group.
+func parseAlone(text string, id dialect.ID) *robots.File {
+	return parse([]byte("User-agent: *\nDisallow: /unrelated\n"+text), id)
 }
 
 func setsLongDelay(fix *report) bool {
@@ -184,8 +245,7 @@ func (r *reviewer) hasWideEffect(fix *report) bool {
 			return true // the line is inside a list of User-agent lines, and could end it
 		}
 		for _, text := range []string{r.lineAt(fix.Line).text, fix.Fix} {
-			// The first rule makes any User-agent line in the text start a second group.
-			alone := parse([]byte("User-agent: *\nDisallow: /unrelated\n"+text), id)
+			alone := parseAlone(text, id)
 			rules := alone.For(agent.Star)
 			isMatched := func(path string) bool { return rules.Explain(path).Line > 0 }
 			if len(alone.Groups()) > 1 || slices.ContainsFunc(vitalPaths, isMatched) {

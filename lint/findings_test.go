@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/robots/robots/internal/agent"
 )
 
 const all = "User-agent: *\n"
@@ -72,8 +74,21 @@ var findings = map[string]string{
 	all + "// Disallow: /a":            "2:1 hint not-a-record ?# // Disallow: /a",
 	all + "https://a.test/sitemap.xml": "2:1 warning not-a-record ?Sitemap: https://a.test/sitemap.xml",
 	all + "Nofollow: /a":               "2:1 warning obsolete",
+	all + "Deny: /a":                   "2:1 warning unknown-key",
+	all + "Disallop /a":                "2:1 warning not-a-record",
 
 	// Agents.
+	"User-agent: GPTBot and CCBot":                "1:13 warning agent-list !User-agent: GPTBot\nUser-agent: CCBot",
+	"User-agent: *GPTBot*\nDisallow: /":           "1:13 warning agent-wildcard ?User-agent: GPTBot",
+	"User-agent: <OwnBot>":                        "1:13 warning agent-name !User-agent: OwnBot",
+	"User-agent: All robots":                      "1:13 warning agent-name",
+	"User-agent: OpenAI-GPTBot\nDisallow: /":      "1:13 warning misspelt-agent ?User-agent: GPTBot",
+	"User-agent: Googlebot-Extended\nDisallow: /": "1:13 warning misspelt-agent ?User-agent: Google-Extended",
+	"User-agent: Google Adsbot\nDisallow: /":      "1:13 warning misspelt-agent ?User-agent: AdsBot-Google",
+	"User-agent: Google-Image\nDisallow: /":       "1:13 warning misspelt-agent ?User-agent: Googlebot-Image",
+	"User-agent: OAI-Search\nDisallow: /":         "1:13 warning misspelt-agent ?User-agent: OAI-SearchBot",
+	// The hint does not hide the warning.
+	"User-agent: ~GPTBot\nDisallow: /":                     "1:13 hint agent-name | 1:13 warning misspelt-agent ?User-agent: GPTBot",
 	"User-agent: Googlebot Slurp":                          "1:13 warning agent-list !User-agent: Googlebot\nUser-agent: Slurp",
 	"User-agent: OneBot/1.0, TwoBot/2.0":                   "1:13 warning agent-list !User-agent: OneBot/1.0\nUser-agent: TwoBot/2.0",
 	"User-agent: OneBot, *":                                "1:13 warning agent-list",
@@ -119,8 +134,14 @@ var findings = map[string]string{
 	all + `Disallow: /*\.pdf$`:                           "2:13 warning regular-expression",
 	all + "Disallow: /*.(gif|png)$":                      "2:14 warning regular-expression",
 	all + "Disallow: /p/[0-9]":                           "2:14 hint regular-expression",
+	all + "Disallow: /a/.*":                              "2:13 hint regular-expression",
+	all + "Disallow: /a/|/b/":                            "2:13 warning regular-expression",
+	all + "Disallow: /*.{gif,png}":                       "2:13 warning regular-expression",
 
 	// Values, sitemaps and signals.
+	"Sitemap: https://a.testmap.xml":                                       "1:10 warning unreachable-sitemap",
+	"Sitemap: https://a.test/https://a.test/map.xml":                       "1:10 warning unreachable-sitemap",
+	"Sitemap: https://shop.ddev.site/map.xml":                              "1:10 warning unreachable-sitemap",
 	all + "Crawl-delay: 0,5":                                               "2:14 warning invalid-value !Crawl-delay: 0.5",
 	all + "Crawl-delay: 1,000":                                             "2:14 warning invalid-value",
 	all + "Request-rate: 10":                                               "2:15 warning invalid-value",
@@ -145,6 +166,9 @@ var findings = map[string]string{
 	all + "Content-Signal: ai-train=no\nAllow: /\nUser-agent: b\nAllow: /": "4:13 hint signal-dropped",
 
 	// Groups and rules.
+	"User-agent: b\nDisallow: /b\nContent-Signal: ai-train=no":                    "3:1 hint detached-record",
+	"User-agent: b\nDisallow: /b" + sitemapLine + "\nContent-Signal: ai-train=no": "4:1 warning detached-record",
+	"User-agent: b\nDisallow: /b\n\nLicense: https://a.test/terms.xml":            "4:1 hint detached-record",
 	"Crawl-delay: 1":                                                                 "1:1 error before-any-agent",
 	"Content-Signal: ai-train=no":                                                    "1:1 hint before-any-agent",
 	all + "Crawl-delay: 1\nUser-agent: b\nDisallow: /b":                              "3:13 warning fused-group | 4:11 hint dialects-differ /b",
@@ -165,8 +189,8 @@ var findings = map[string]string{
 	all + "Disallow: /\nAllow: /ads.txt\nAllow: /.well-known/\nAllow: /assets/a/\nAllow: /*.js?v=": "2:11 warning site-blocked /",
 	all + "Disallow: /\nUser-agent: bingbot\nAllow: /":                                             "2:11 warning site-blocked /",
 	all + "Disallow: /\nUser-agent: Googlebot\nAllow: /":                                           "2:11 hint site-blocked /",
-	all + "Disallow: /\nAllow: /blog/":                                                             "2:11 hint site-blocked /0any/page",
-	all + "Disallow: /\nAllow: /$":                                                                 "2:11 hint site-blocked /0any/page",
+	all + "Disallow: /\nAllow: /blog/":                                                             "2:11 hint site-blocked /0any/0any",
+	all + "Disallow: /\nAllow: /$":                                                                 "2:11 hint site-blocked /0any/0any",
 	"User-agent: Googlebot\nDisallow: /":                                                           "2:11 warning site-blocked /",
 	"User-agent: Baiduspider\nDisallow: /":                                                         "2:11 hint site-blocked /",
 	all + "Disallowed: /":                                                                          "2:1 error misspelt-key | 2:13 warning site-blocked /",
@@ -177,6 +201,12 @@ var findings = map[string]string{
 	all + "Disallow: /administrator/\nDisallow: /media/":                                           "3:11 hint assets-blocked /media/system/js/core.js",
 	all + "Allow: /page\nDisallow: /*.htm":                                                         "3:11 hint dialects-differ /pagex.htm",
 	all + "Disallow: /d\nAllow: /d/index.html":                                                     "2:11 hint dialects-differ /d/",
+	all + "Disallow: /*/":                                                                          "2:11 hint site-blocked /0any/0any",
+	all + "Disallow: /skin/":                                                                       "2:11 hint assets-blocked /skin/site.css",
+	all + "Disallow: /blog/wp-content/":                                                            "2:11 hint assets-blocked /blog/wp-content/site.css",
+	all + "Disallow: /wp-content/themes/own/":                                                      "2:11 hint assets-blocked /wp-content/themes/own/site.css",
+	all + "Disallow: /*.min.js":                                                                    "2:11 warning assets-blocked /x.min.js",
+	all + "Disallow: /*?ver=":                                                                      "2:11 hint assets-blocked /wp-content/themes/site/style.css?ver=1",
 
 	// Comments that silence codes.
 	all + "Disallow: a # lint:ignore duplicate\nDisallow: b # lint:ignore no-leading-slash": "2:11 error no-leading-slash !Disallow: /a # lint:ignore duplicate",
@@ -198,6 +228,7 @@ func TestSoundFilesAreQuiet(t *testing.T) {
 		all + "Disallow: /wp-admin/\nAllow: /wp-admin/admin-ajax.php\n\nSitemap: https://example.com/wp-sitemap.xml\n",
 		all + "Disallow: /index.php?route=product/search\nDisallow: /wiki/Sitemap:Main\nDisallow: /a#\nCrawl-delay: 10",
 		all + "Disallow: /*?size[]=\nDisallow: /c++/\nDisallow: /a_(b)\nDisallow: /*;jsessionid\nDisallow: /media/",
+		all + "Disallow: /*page\nDisallow: /local?\nDisallow: /build",
 		all + "Content-Signal: search=yes, ai-train=no\nAllow: /\n\nUser-agent: GPTBot\nUser-agent: Sogou web spider\nDisallow: /",
 		all + "Content-Signal: ai-train=no\nAllow: /\n\nUser-agent: GPTBot\nContent-Usage: train-ai=y\nAllow: /",
 		all + "Disallow: /assets/\nAllow: /assets/*.css\nAllow: /assets/*.js\nClean-param: a&b /c*",
@@ -221,6 +252,19 @@ func TestLintAgreesWithParser(t *testing.T) {
 	assert.Equal(t, want, summary("User-agent: OneBot\n"+all+"Crawl-delay: 3600"))
 	assert.Equal(t, "2:1 warning html-page | 3:12 warning missing-colon ?Crawl-delay: 3600 | 3:13 warning long-delay",
 		summary(all+"<br>\nCrawl-delay 3600"))
+}
+
+func TestKnownCrawlersAreNotMistakes(t *testing.T) {
+	for c := range agent.Known() {
+		assert.Empty(t, summary("User-agent: "+c.Name+"\nDisallow: /a"), c.Name)
+	}
+}
+
+// Removing the second "Disallow: /" alone would give b the rules of the * group.
+func TestIdleRuleThatEndsAGroup(t *testing.T) {
+	const group = "User-agent: b\nDisallow: /\n"
+	assert.Contains(t, Check([]byte(group + group + all + "Allow: /a"))[0].Message, "keep one rule")
+	assert.NotContains(t, Check([]byte(group + "Disallow: /\n" + all + "Allow: /a"))[0].Message, "keep one rule")
 }
 
 // An empty Disallow would free msnbot, and so Bing, from the rules for all crawlers.

@@ -22,7 +22,8 @@ type FixResult struct {
 	Text []byte
 	// Changes lists the fixes by line. A line can be fixed more than once.
 	Changes []Change
-	// Effect says which paths have another verdict in Text, and which records differ.
+	// Effect says which paths have another verdict in Text, and which records
+	// differ, as each crawler reads the file.
 	Effect diff.Result
 }
 
@@ -48,7 +49,6 @@ const maxRounds = 10
 // Fix is like the function [Fix], with the settings of c.
 func (c Config) Fix(src []byte) (FixResult, error) {
 	doc := readDocument(src)
-	original := doc.file()
 	var changes []Change
 	var history [][]*report // the fixes of each round
 	for range maxRounds {
@@ -57,18 +57,25 @@ func (c Config) Fix(src []byte) (FixResult, error) {
 		}
 		fixes := c.nextFixes(doc)
 		if len(fixes) == 0 {
-			slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Line, b.Line) })
-			result := FixResult{Text: doc.text, Changes: changes}
-			if len(changes) > 0 {
-				result.Effect = diff.Files(original, doc.file())
-			}
-			return result, nil
+			return newFixResult(src, doc.text, changes)
 		}
 		changes = append(changes, describeFixes(doc, fixes, history)...)
 		history = append(history, fixes)
 		doc = readDocument(doc.apply(fixes))
 	}
 	return FixResult{}, fmt.Errorf("%w: it has too many mistakes that depend on each other", ErrCannotFix)
+}
+
+func newFixResult(before, after []byte, changes []Change) (FixResult, error) {
+	if len(changes) == 0 {
+		return FixResult{Text: after}, nil
+	}
+	effect, err := diff.Sources(before, after, diff.Options{})
+	if err != nil {
+		return FixResult{}, fmt.Errorf("%w: %w", ErrCannotFix, err)
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Line, b.Line) })
+	return FixResult{Text: after, Changes: changes, Effect: effect}, nil
 }
 
 // checkRewritable returns an error if the document must not be fixed automatically.

@@ -23,6 +23,10 @@ func TestFix(t *testing.T) {
 		// New lines get the line end of the line that they come from, or else the file's.
 		"User-agent: *\r\nDisallow: /a/ /b/": "User-agent: *\r\nDisallow: /a/\r\nDisallow: /b/",
 		all + "Disallow: /a/ /b/\r# c\n":     all + "Disallow: /a/\rDisallow: /b/\r# c\n",
+		// An exception to a rule is the purpose of an Allow line.
+		all + "Disallow: /a\nAlow: /a/b\n": all + "Disallow: /a\nAllow: /a/b\n",
+		// Google already reads this rule, so correcting the key costs nothing.
+		all + "Disalow: /css/\n": all + "Disallow: /css/\n",
 		// One fix can uncover another.
 		"User-agent: * Disallow: a/\n": all + "Disallow: /a/\n",
 		all + "Disalow: a\n":           all + "Disallow: /a\n",
@@ -48,11 +52,20 @@ func TestFixReportsOriginalLines(t *testing.T) {
 	assert.Equal(t, "/b", result.Effect.Verdicts[1].Path)
 }
 
+// Only Yandex ignores this misspelling.
+func TestFixReportsEffectInEveryDialect(t *testing.T) {
+	result, err := Fix([]byte(all + "Disalow: /a\n"))
+	require.NoError(t, err)
+	require.Len(t, result.Effect.Verdicts, 1)
+	assert.Equal(t, "YandexBot", result.Effect.Verdicts[0].Agent)
+}
+
 func TestHarmfulFixesAreNotOffered(t *testing.T) {
 	for src, reason := range map[string]string{
-		all + "Disallop: /":                                        "block the home page",
-		all + "Disallow:\u00a0/":                                   "block the home page",
-		all + "Disallow /":                                         "block the home page", // for Yandex, which needs the colon
+		all + "Disallop: /":      "block the home page",
+		all + "Disallow:\u00a0/": "block the home page",
+		all + "Disallow /":       "block the home page for more crawlers", // Yandex needs the colon
+		all + "Disallow: /a\nUser agent: Yandex\nDisallow: /b":     `let "YandexBot" fetch "/a"`,
 		"User-agent: * Disallow: /":                                "block the home page",
 		"User-agent: google\nDisallow: /":                          "block the home page",
 		"User-agent: OneBot, bingbot\nDisallow: /":                 "block the home page",
@@ -76,6 +89,12 @@ func TestFarReachingFixesNeedReview(t *testing.T) {
 		"User-agent: OneBot, TwoBot\nDisallow: /",                      // closes the site to TwoBot
 		all + "Disallow: /\nAlow: /",                                   // opens a closed site
 		all + "Disallow: /a\nUser-agen: b\nDisallow: /a\nDisallow: /b", // takes /b away from *
+		"User-agent: Googlebot\nAlow: /\n" + all + "Disallow: /a",      // takes /a away from Googlebot
+		all + "Disallow: /a/\nAllow: a/",                               // contradicts a rule
+		all + "Disallow: index.php",
+		all + "Disallow: wp-content/",
+		all + "Disallow: /administrator/\nDisallow: media/",
+		all + "Disallow: map.xml" + sitemapLine,
 		all + "Crawl delay: 3600",
 		all + "Content-Signals: ai-train=yes",
 		all + "Content-Signal: search=yes; ai-train=no",

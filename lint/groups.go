@@ -33,7 +33,7 @@ var groupChecks = []check{
 	},
 	{
 		code: DetachedRecord, run: checkDetachedRecords, severities: []Severity{Hint, Warning},
-		doc: "A usage signal (warning) or a delay (hint) that stands apart, but applies only to the named crawlers above it",
+		doc: "A usage signal (warning), a delay or a `License` (hint) that stands apart, but applies only to the named crawlers above it; a hint if the file's first signal is right below its last rule",
 	},
 	{
 		code: DropsStarRules, run: checkDroppedRules, severities: []Severity{Hint, Warning},
@@ -129,29 +129,35 @@ func checkDetachedRecords(p *pass) {
 	}
 	records := slices.Collect(p.records())
 
-	// A record is detached if a blank line separates it from the last User-agent line
-	// or rule, and no more rules of that group follow.
+	// A record is detached if it comes after the last rule of its group, and a blank
+	// line or a record for the whole file, such as Sitemap, stands between them.
 	rulesFollow := make([]bool, len(records)+1)
 	for i, l := range slices.Backward(records) {
 		rulesFollow[i] = l.kind.IsRule() || l.kind != syntax.UserAgent && rulesFollow[i+1]
 	}
-	afterRules, afterBlank := false, false
+	firstSignal := slices.IndexFunc(records, isSignal)
+	afterRules, afterGap := false, false
 	for i, l := range records {
 		if l.kind.IsRule() || l.kind == syntax.UserAgent {
-			afterRules, afterBlank = l.kind.IsRule(), false
+			afterRules, afterGap = l.kind.IsRule(), false
 			continue
 		}
-		afterBlank = afterBlank || l.afterBlank
-		isDetached := afterRules && afterBlank && !rulesFollow[i]
-		if !isDetached || l.kind.Spec().Scope != syntax.BlockScope || l.block == syntax.NoGroup || isForStar[l.block] {
+		isForFile := l.kind.Spec().Scope == syntax.FileScope
+		afterGap = afterGap || l.afterBlank || isForFile
+		if isForFile || !afterRules || rulesFollow[i] || l.block == syntax.NoGroup || isForStar[l.block] {
+			continue
+		}
+		// Without a gap, a signal may still have been appended to the file, and be meant for all.
+		isAppended := i == firstSignal && l.block == records[len(records)-1].block
+		if !afterGap && !isAppended {
 			continue
 		}
 		severity := Hint
-		if isSignal(l) {
+		if isSignal(l) && afterGap {
 			severity = Warning
 		}
 		first := p.blockAgents[l.block][0]
-		p.report(l.atKey(), severity, "a blank line does not end a group, so this %s line applies only to the group of %s on line %d",
+		p.report(l.atKey(), severity, "a group goes on until the next User-agent line, so this %s line applies only to the group of %s on line %d",
 			l.kind.Key(), quote(first.value), first.number)
 	}
 }
@@ -196,7 +202,7 @@ func checkDroppedRules(p *pass) {
 			crawler, severity = engine, Warning
 		}
 		line := firstLines[ascii.ToLower(p.file().For(crawler).Agent())]
-		p.report(p.atValueOf(max(line, 1)), severity, "a crawler with its own group ignores the * group, so %s may fetch %s despite line %d",
-			quote(crawler), quote(blocked[i].Path), blocked[i].Line).Path = blocked[i].Path
+		p.report(p.atValueOf(max(line, 1)), severity, "a crawler with its own group ignores the * group, so %s may fetch %s despite line %d; "+
+			"repeat in this group the * rules that it should obey", quote(crawler), quote(blocked[i].Path), blocked[i].Line).Path = blocked[i].Path
 	}
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/agent"
@@ -32,8 +33,8 @@ var keyChecks = []check{
 		yieldsTo: []Code{InvisibleSpace, LookAlike},
 	},
 	{
-		code: UnknownKey, run: checkUnknownKeys, severities: []Severity{Hint},
-		doc:      "`Schemamap: /map.json`",
+		code: UnknownKey, run: checkUnknownKeys, severities: []Severity{Hint, Warning},
+		doc:      "`Schemamap: /map.json` (hint), or another word for Disallow, as in `Deny: /a` (warning)",
 		yieldsTo: []Code{MisspeltKey, MissingColon, Obsolete},
 	},
 	{
@@ -47,7 +48,7 @@ var keyChecks = []check{
 	},
 	{
 		code: NotARecord, run: checkJunk, severities: []Severity{Hint, Warning},
-		doc:      "A path or a sitemap without a key, or a record after other text (warning); prose (hint)",
+		doc:      "A path or a sitemap without a key, a record after other text, or `Disallop /a` (warning); prose (hint)",
 		yieldsTo: []Code{InvisibleSpace, LookAlike, MisspeltKey, MissingColon},
 	},
 	{
@@ -168,9 +169,15 @@ func hasUnknownKey(l *line) bool {
 	return l.kind == syntax.Unknown && agent.IsToken(l.key) && !strings.HasPrefix(l.value, "//")
 }
 
+var wordsForDisallow = []string{"block", "deny", "disable", "exclude", "forbid", "noallow", "unallow"}
+
 func checkUnknownKeys(p *pass) {
 	for l := range p.unreadLines() {
-		if hasUnknownKey(l) {
+		switch {
+		case !hasUnknownKey(l):
+		case slices.Contains(wordsForDisallow, ascii.ToLower(l.key)) && startsLikePattern(l.value):
+			p.report(l.atKey(), Warning, "crawlers ignore %s; only Disallow blocks a path", quote(l.key))
+		default:
 			p.report(l.atKey(), Hint, "%s is not a common key, so most crawlers ignore the line", quote(l.key))
 		}
 	}
@@ -256,6 +263,12 @@ func checkTwoRecords(p *pass) {
 	}
 }
 
+// resemblesRule reports whether text is a word close to Allow or Disallow, and then a pattern.
+func resemblesRule(text string) bool {
+	word, rest := ascii.CutSpace(text)
+	return startsLikePattern(rest) && slices.ContainsFunc(kindsNear(word), syntax.Kind.IsRule)
+}
+
 func checkJunk(p *pass) {
 	for l := range p.unreadLines() {
 		content := l.content()
@@ -269,6 +282,8 @@ func checkJunk(p *pass) {
 			p.report(l.atKey(), Warning, "crawlers ignore a URL that has no key before it").suggest(l.withContent("Sitemap: " + content))
 		case !isForeignComment && len(content) > 1 && content[0] == '/':
 			p.report(l.atKey(), Warning, "crawlers ignore a path that has no Allow or Disallow before it")
+		case !isForeignComment && resemblesRule(content):
+			p.report(l.atKey(), Warning, "this looks like a rule, but its key is misspelt and has no colon, so most crawlers ignore it")
 		case !isForeignComment && len(keysIn(content)) > 0:
 			p.report(l.atKey(), Warning, "a record must start its line, so crawlers ignore the one after %s", quote(content[:keysIn(content)[0]]))
 		default:

@@ -70,7 +70,7 @@ var patternChecks = []check{
 	},
 	{
 		code: RegularExpression, run: checkRegularExpressions, severities: []Severity{Hint, Warning},
-		doc:      "`Disallow: /*\\.pdf$` (warning), or a character class such as `[0-9]`, which some shop platforms write (hint)",
+		doc:      "`Disallow: /*\\.pdf$` (warning), or `/.*` or a character class such as `[0-9]`, which some shop platforms write (hint)",
 		yieldsTo: valueErrors,
 	},
 }
@@ -264,24 +264,25 @@ func checkEntities(p *pass) {
 }
 
 var (
-	// regexpSyntax matches escapes, alternatives and repeated wildcards: \. \d (a|b) (.*) [^/]+ .+$
-	regexpSyntax = regexp.MustCompile(`\\[.?dw/]|\([^()|=]*\|[^()=]*\)|\(\.[*+]\)|\[\^[^\]]+\]|\.\+\$?$`)
-	// characterClass matches a range such as [0-9] or [a-fA-F], but not the brackets in "?size[]=".
-	characterClass = regexp.MustCompile(`\[(0-9|1-9|a-[fz]|A-[FZ])+[-_]?\]`)
+	// regexpSyntax matches escapes, alternatives and repeated wildcards: \. \d (a|b) /a/|/b .{gif,png} (.*) [^/]+ .+$
+	regexpSyntax = regexp.MustCompile(`\\[.?dw/]|\([^()|=]*\|[^()=]*\)|/\|/|\.\{\w+(,\w+)+\}|\(\.[*+]\)|\[\^[^\]]+\]|\.\+\$?$`)
+	// likelyRegexp matches a range such as [0-9] or [a-fA-F], but not the brackets in
+	// "?size[]=". It also matches "/.*", which may instead be meant for hidden files.
+	likelyRegexp = regexp.MustCompile(`\[(0-9|1-9|a-[fz]|A-[FZ])+[-_]?\]|/\.\*`)
 )
 
 func checkRegularExpressions(p *pass) {
 	for l := range p.rules() {
-		if !strings.ContainsAny(l.value, `\([+`) {
+		if !strings.ContainsAny(l.value, `\([{|+`) && !strings.Contains(l.value, "/.*") {
 			continue
 		}
 		severity, span := Warning, regexpSyntax.FindStringIndex(l.value)
 		if span == nil {
-			severity, span = Hint, characterClass.FindStringIndex(l.value)
+			severity, span = Hint, likelyRegexp.FindStringIndex(l.value)
 		}
 		if span != nil {
 			p.report(l.at(l.valueStart+span[0]), severity,
-				"a rule is not a regular expression, so %s matches only those very characters; just * and a final $ are special", quote(l.value[span[0]:span[1]]))
+				"%s looks like a regular expression, but in a rule only * and a final $ are special", quote(l.value[span[0]:span[1]]))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pattern"
+	"github.com/robots/robots/internal/syntax"
 )
 
 // Codes for rules that have no effect because of other rules.
@@ -30,6 +31,7 @@ var ruleChecks = []check{
 type idleRule struct {
 	rule, winner robots.Rule // the winner is the zero Rule if no URL matches the rule
 	isRepeat     bool        // the winner is the same rule on an earlier line
+	caveat       string      // for the end of the message; it is "" if the line can simply be removed
 }
 
 // idleRules returns the idle rules by line.
@@ -63,13 +65,27 @@ func (p *pass) idleRules() map[int]idleRule {
 	for line := range needed {
 		delete(idle, line)
 	}
+
+	// A group that loses all its rules is joined to the next group.
+	keepsRule := make(map[int32]bool) // by group
+	for l := range p.records(syntax.Allow, syntax.Disallow) {
+		_, isIdle := idle[l.number]
+		keepsRule[l.group] = keepsRule[l.group] || !isIdle
+	}
+	for l := range p.rules() {
+		r, isIdle := idle[l.number]
+		if isIdle && !keepsRule[l.group] {
+			r.caveat = "; keep one rule in this group or remove the whole group, since a group without rules joins the next one"
+			idle[l.number] = r
+		}
+	}
 	return idle
 }
 
 func checkDuplicates(p *pass) {
 	for line, r := range p.idleRules() {
 		if r.isRepeat {
-			p.report(p.atValueOf(line), Hint, "this rule repeats line %d and changes nothing", r.winner.Line)
+			p.report(p.atValueOf(line), Hint, "this rule repeats line %d and changes no verdict%s", r.winner.Line, r.caveat)
 		}
 	}
 }
@@ -80,11 +96,12 @@ func checkNeverDecides(p *pass) {
 		switch {
 		case r.isRepeat:
 		case r.winner.Line == 0:
-			p.report(at, Hint, "this rule decides no URL; crawlers may always fetch /robots.txt")
+			p.report(at, Hint, "this rule decides no URL; crawlers may always fetch /robots.txt%s", r.caveat)
 		case r.winner.Allow == r.rule.Allow:
-			p.report(at, Hint, "this rule changes nothing, because line %d, %s, covers it", r.winner.Line, winner)
+			p.report(at, Hint, "this rule changes no verdict, because line %d, %s, covers it%s", r.winner.Line, winner, r.caveat)
 		default:
-			p.report(at, Warning, "this rule decides no URL, because line %d, %s, overrules it; the longer rule wins, and Allow wins a tie", r.winner.Line, winner)
+			p.report(at, Warning, "this rule decides no URL, because line %d, %s, overrules it; the longer rule wins, and Allow wins a tie%s",
+				r.winner.Line, winner, r.caveat)
 		}
 	}
 }

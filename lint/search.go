@@ -11,23 +11,14 @@ import (
 	"github.com/robots/robots/internal/pathsearch"
 )
 
-// Codes for rules that work, but hurt the site in search engines.
-const (
-	// SiteBlocked means that a search engine, or every unnamed crawler, may fetch no page.
-	SiteBlocked Code = "site-blocked"
-	// AssetsBlocked means that Googlebot may not fetch styles or scripts.
-	AssetsBlocked Code = "assets-blocked"
-)
+// SiteBlocked means that a search engine, or every unnamed crawler, may fetch no page.
+const SiteBlocked Code = "site-blocked"
 
 var searchChecks = []check{
 	{
 		code: SiteBlocked, run: checkSiteBlocked, severities: []Severity{Hint, Warning},
 		doc: "Googlebot may fetch no page, or bingbot is shut out by name (warning); " +
-			"the same for another search engine or for `*`, or Googlebot may fetch only listed paths, or not the home page (hint)",
-	},
-	{
-		code: AssetsBlocked, run: checkAssets, severities: []Severity{Hint, Warning},
-		doc: "Googlebot may not fetch any CSS or JavaScript (warning), or a directory that usually holds some (hint)",
+			"the same for another search engine or for `*`, or Googlebot may fetch only listed paths, or not the home page, or not most pages (hint)",
 	},
 }
 
@@ -122,93 +113,7 @@ func checkSiteBlocked(p *pass) {
 		p.report(p.atValueOf(other.Line), Hint, "Googlebot may fetch only the paths that Allow rules list").Path = anyPage
 	case !home.Allowed && !reported[home.Line] && home.Line > 0:
 		p.report(p.atValueOf(home.Line), Hint, "Googlebot may not fetch the home page").Path = "/"
+	case !other.Allowed && !reported[other.Line] && other.Line > 0:
+		p.report(p.atValueOf(other.Line), Hint, "this rule is so general that it may keep Googlebot from most pages").Path = anyPage
 	}
-}
-
-// isAssetDir reports whether a directory, given in lower case and without slashes
-// at its ends, usually holds styles or scripts.
-func isAssetDir(dir string) bool {
-	switch dir {
-	case "assets", "static", "themes", "_next", "_next/static", "_nuxt", "etc.clientlibs",
-		"wp-includes", "wp-content", "wp-content/themes", "wp-content/plugins":
-		return true
-	}
-	return slices.Contains([]string{"css", "js", "javascript", "javascripts", "stylesheets", "styles"}, path.Base(dir))
-}
-
-// platforms lists where common content management systems keep the styles and
-// scripts of public pages. A site uses one if some rule contains one of its markers.
-var platforms = []struct {
-	name            string
-	markers, assets []string
-}{
-	{"WordPress", []string{"/wp-"}, []string{
-		"/wp-content/themes/site/style.css?ver=1", "/wp-content/plugins/site/site.js?ver=1", "/wp-includes/js/jquery/jquery.min.js?ver=1"}},
-	{"Bitrix", []string{"/bitrix"}, []string{
-		"/bitrix/templates/site/site.css", "/bitrix/js/main/site.js", "/bitrix/cache/css/site.css", "/local/templates/site/site.css"}},
-	{"Drupal", []string{"/node/add", "/user/password"}, []string{
-		"/core/misc/drupal.js", "/misc/drupal.js", "/modules/system/system.css", "/sites/default/files/css/site.css"}},
-	{"Joomla", []string{"/administrator/"}, []string{"/templates/site/css/template.css", "/media/system/js/core.js"}},
-	{"Magento", []string{"/catalogsearch", "/pkginfo", "/downloader"}, []string{
-		"/skin/frontend/site/styles.css", "/pub/static/frontend/site/styles.css", "/media/css/site.css"}},
-	{"OpenCart", []string{"route=account", "route=checkout"}, []string{"/catalog/view/javascript/common.js"}},
-	{"TYPO3", []string{"/typo3"}, []string{"/typo3temp/assets/site.css", "/typo3conf/ext/site/site.css"}},
-}
-
-func checkAssets(p *pass) {
-	class := p.classOf(googlebot)
-	if class == nil || p.closingLine(googlebot) != 0 {
-		return
-	}
-	reported := make(map[int]bool) // by line
-	isAllowed := func(path string) bool {
-		allowed, ok := class.compiled.Allows(path, p.budget)
-		return allowed || !ok
-	}
-	for _, r := range class.list {
-		severity, examples := assetsMatchedBy(r, class.outcomes[r.Line].Path)
-		if len(examples) > 0 && !slices.ContainsFunc(examples, isAllowed) {
-			reported[r.Line] = true
-			p.report(p.atValueOf(r.Line), severity,
-				"Googlebot may not fetch styles or scripts such as %s, so it may see broken pages", quote(examples[0])).Path = examples[0]
-		}
-	}
-
-	for _, platform := range platforms {
-		hasMarker := func(r robots.Rule) bool {
-			return slices.ContainsFunc(platform.markers, func(marker string) bool { return strings.Contains(r.Pattern, marker) })
-		}
-		if !slices.ContainsFunc(class.list, hasMarker) {
-			continue
-		}
-		for _, asset := range platform.assets {
-			d := class.rules.Explain(asset)
-			if d.Allowed || d.Line == 0 || reported[d.Line] {
-				continue
-			}
-			reported[d.Line] = true
-			p.report(p.atValueOf(d.Line), Hint,
-				"Googlebot may not fetch styles or scripts of %s such as %s, so it may see broken pages", platform.name, quote(asset)).Path = asset
-		}
-	}
-}
-
-// assetsMatchedBy returns examples of the styles and scripts that a rule is aimed
-// at, if any. The example is a path that the rule decides, or "" if there is none.
-func assetsMatchedBy(r robots.Rule, example string) (Severity, []string) {
-	if !isRestriction(r) || example == "" {
-		return Hint, nil
-	}
-	stem := ascii.ToLower(strings.TrimRight(r.Pattern, "*$?"))
-	switch {
-	case strings.HasSuffix(stem, "*.css") || strings.HasSuffix(stem, "*.js"):
-		if strings.HasPrefix(strings.TrimLeft(stem, "/*"), ".") {
-			return Warning, []string{example} // the rule is for all such files
-		}
-		return Hint, []string{example}
-	case isAssetDir(strings.Trim(stem, "/*")):
-		dir := strings.TrimSuffix(example, "/")
-		return Hint, []string{dir + "/site.css", dir + "/site.js"}
-	}
-	return Hint, nil
 }

@@ -31,7 +31,7 @@ var sitemapChecks = []check{
 	},
 	{
 		code: UnreachableSitemap, run: checkUnreachableSitemaps, severities: []Severity{Warning},
-		doc:      "A sitemap on `localhost`, a private address or a placeholder host; a scheme written twice; two URLs on one line",
+		doc:      "A sitemap on `localhost`, a private address or a placeholder host; a scheme or a host written twice; no slash after the host; two URLs on one line",
 		yieldsTo: valueErrors,
 	},
 	{
@@ -94,6 +94,10 @@ func checkUnreachableSitemaps(p *pass) {
 			if isPublicHost(hostOf(afterScheme)) {
 				found.fix(l.withValue(afterScheme))
 			}
+		case host != "" && (strings.Contains(afterScheme, "/https://"+host) || strings.Contains(afterScheme, "/http://"+host)):
+			p.report(l.atValue(), Warning, "the site's address is written twice, so search engines probably cannot fetch this sitemap")
+		case strings.HasSuffix(host, ".xml"):
+			p.report(l.atValue(), Warning, "search engines read %s as the host, so they cannot fetch this sitemap; the host or a slash is missing", quote(host))
 		case strings.Contains(afterScheme, " http://") || strings.Contains(afterScheme, " https://") || strings.Contains(afterScheme, ",http"):
 			p.report(l.atValue(), Warning, "search engines read this list as one URL; each sitemap needs its own Sitemap line")
 		case host != "" && !isPublicHost(host):
@@ -116,7 +120,8 @@ func isPublicHost(host string) bool {
 	domain, topLevel := strings.ReplaceAll(labels[len(labels)-2], "-", ""), labels[len(labels)-1]
 	isLocal := slices.Contains([]string{"localhost", "local", "localdomain", "internal", "lan"}, topLevel)
 	isPlaceholder := slices.Contains([]string{"yourdomain", "yoursite", "yourwebsite"}, domain)
-	return !isLocal && !isPlaceholder
+	isDevelopmentTool := slices.Contains([]string{"ddev.site", "lndo.site"}, domain+"."+topLevel)
+	return !isLocal && !isPlaceholder && !isDevelopmentTool
 }
 
 func checkBlockedSitemaps(p *pass) {

@@ -52,7 +52,11 @@ func (t *trial) effectOnVitalPaths(crawler string) effect {
 			switch {
 			case was == now:
 			case was && (crawler == agent.Star || slices.Contains(searchEngines, crawler)):
-				return effect{harmful, fmt.Sprintf("block %s for %s", describeVitalPath(path), quote(crawler))}
+				victim := quote(crawler)
+				if !t.before[agent.Lookup(crawler).Dialect].Allowed(crawler, path) {
+					victim = "more crawlers" // this one already reads the line as it was meant
+				}
+				return effect{harmful, fmt.Sprintf("block %s for %s", describeVitalPath(path), victim)}
 			case was || id == dialect.RFC9309:
 				e.risk = needsReview
 			}
@@ -72,31 +76,36 @@ func describeVitalPath(path string) string {
 }
 
 // effectOnOtherRules finds out whether the fixes let a crawler fetch a path that
-// some other line blocked. That happens when they change the groups.
-func (t *trial) effectOnOtherRules(crawler string) effect {
-	before, after := t.before[dialect.RFC9309].For(crawler), t.after[dialect.RFC9309].For(crawler)
+// some other line blocked, in one dialect. That happens when they change the groups.
+func (t *trial) effectOnOtherRules(crawler string, id dialect.ID) effect {
+	before, after := t.before[id].For(crawler), t.after[id].For(crawler)
 	oldList, newList := before.List(), after.List()
 	t.budget.Spend(costPerRule * (len(oldList) + len(newList)))
-	if slices.EqualFunc(oldList, newList, func(a, b robots.Rule) bool { return a.Allow == b.Allow && a.Pattern == b.Pattern }) {
+	if slices.EqualFunc(oldList, newList, isSameRule) {
 		return effect{}
 	}
 	leavesGroup := before.Agent() != after.Agent()
-	key := fmt.Sprint(leavesGroup, linesOf(oldList), linesOf(newList))
+	key := fmt.Sprint(id, leavesGroup, linesOf(oldList), linesOf(newList))
 	if t.compared[key] {
 		return effect{}
 	}
 	t.compared[key] = true
 
 	t.budget.Unsure = false
-	oldRules := pathsearch.NewRules(oldList, dialect.RFC9309, t.budget)
-	newRules := pathsearch.NewRules(newList, dialect.RFC9309, t.budget)
+	oldRules := pathsearch.NewRules(oldList, id, t.budget)
+	newRules := pathsearch.NewRules(newList, id, t.budget)
 	for path := range pathsearch.Differences(oldRules, newRules, t.budget) {
 		was, now := before.Explain(path), after.Explain(path)
+		isStillObeyed := func(r robots.Rule) bool { return isSameRule(r, was.Rule) }
 		switch {
 		case was.Allowed || !now.Allowed:
 		case leavesGroup:
 			return effect{harmful, fmt.Sprintf("let %s fetch %s despite line %d", quote(crawler), quote(path), was.Line)}
-		case !t.oldLines[was.Line] && !t.newLines[now.Line]:
+		case t.oldLines[was.Line]:
+			// The mistake itself blocked the path.
+		case t.newLines[now.Line] && slices.ContainsFunc(newList, isStillObeyed):
+			// A corrected Allow line makes the exception that it was written for.
+		default:
 			// The rule has moved to the crawler that it was written for.
 			return effect{risk: needsReview}
 		}
@@ -104,6 +113,8 @@ func (t *trial) effectOnOtherRules(crawler string) effect {
 	t.undecided = t.undecided || t.budget.Unsure
 	return effect{}
 }
+
+func isSameRule(a, b robots.Rule) bool { return a.Allow == b.Allow && a.Pattern == b.Pattern }
 
 func linesOf(rules []robots.Rule) []int {
 	lines := make([]int, len(rules))

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -78,8 +79,12 @@ func checkLongDelays(p *pass) {
 		if delay >= veryLongDelay && important[l.block] {
 			severity = Warning
 		}
-		pages := max(int(24*time.Hour/delay), 1)
-		p.report(l.atValue(), severity, "a crawler that obeys this delay, as bingbot does, can fetch at most %d pages a day", pages)
+		pages := "one page"
+		perDay := int(24 * time.Hour / delay)
+		if perDay > 1 {
+			pages = fmt.Sprintf("%d pages", perDay)
+		}
+		p.report(l.atValue(), severity, "a crawler that obeys this delay, as bingbot does, can fetch at most %s a day", pages)
 	}
 }
 

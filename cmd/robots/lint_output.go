@@ -34,7 +34,7 @@ func describeEffect(effect diff.Result) []string {
 		sentences = append(sentences, fmt.Sprintf("now %s for %s: paths such as %s", verdictOf(c.Now), c.Agent, c.Path))
 	}
 	if len(effect.Verdicts) == 0 && !effect.Incomplete {
-		sentences = append(sentences, "no path changes its verdict under RFC 9309")
+		sentences = append(sentences, "no path changes its verdict")
 	}
 	for _, c := range effect.Records {
 		what := string(c.Key)
