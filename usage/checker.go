@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/statement"
+	"github.com/robots/robots/page"
 )
 
 // Limits on the size of a Result. Real sites stay far below them.
@@ -20,9 +22,10 @@ const (
 
 // A checker collects the evidence for one document.
 type checker struct {
-	in      Input
-	matcher statement.Matcher // for the URL's path
-	result  Result
+	in       Input
+	matcher  statement.Matcher // for the URL's path
+	metaTags []page.Meta
+	result   Result
 
 	answers [statement.UseCount]robots.Preference
 	level   statement.Level
@@ -53,9 +56,7 @@ func (c *checker) check(in Input) Result {
 	case in.RobotsTruncated || decision.Reason == robots.FileIgnored:
 		c.addProblem(InRobotsTxt, "it is larger than the size limit", statement.Uses[:]...)
 	}
-	if in.PageTruncated || in.Page != nil && in.Page.Incomplete {
-		c.addProblem(InPage, "only its first part is available", statement.Uses[:]...)
-	}
+	c.setPage()
 	c.result.Allowed = decision.Allowed && in.Robots != nil
 
 	path := in.URL
@@ -82,6 +83,25 @@ func (c *checker) check(in Input) Result {
 
 // tooComplex is the cause of a problem with the URL.
 const tooComplex = "the site's patterns take too much work to match against it"
+
+// maxMetaTags limits the time that one page can take.
+const maxMetaTags = 20_000
+
+// setPage sets c.metaTags, and records a problem if they are not all the page's tags.
+func (c *checker) setPage() {
+	truncated := c.in.PageTruncated
+	if p := c.in.Page; p != nil {
+		c.metaTags = p.Meta
+		truncated = truncated || p.Incomplete
+	}
+	if truncated {
+		c.addProblem(InPage, "only its first part is available", statement.Uses[:]...)
+	}
+	if len(c.metaTags) > maxMetaTags {
+		c.metaTags = c.metaTags[:maxMetaTags]
+		c.addProblem(InPage, fmt.Sprintf("it has more than %d meta tags", maxMetaTags), statement.Uses[:]...)
+	}
+}
 
 func (c *checker) readLicenses(rules *robots.Rules) {
 	for _, license := range rules.Licenses() {

@@ -38,8 +38,8 @@ func (c *checker) readDirectives() {
 	if c.in.Page == nil {
 		return
 	}
-	for i := range c.in.Page.Meta {
-		tag := &c.in.Page.Meta[i]
+	for i := range c.metaTags {
+		tag := &c.metaTags[i]
 		if mayNameUse(tag.Name) || mayNameUse(tag.Content) {
 			tags, standard := directivesOf(tag)
 			// The body may hold text that visitors wrote.

@@ -87,13 +87,6 @@ func headerValues(h http.Header, name string) []string {
 	return values
 }
 
-func (c *checker) metaTags() []page.Meta {
-	if c.in.Page == nil {
-		return nil
-	}
-	return c.in.Page.Meta
-}
-
 // isNamed reports whether a meta tag gives the name in any of the attributes that sites use for it.
 func isNamed(m *page.Meta, name string) bool {
 	return ascii.EqualFold(m.Name, name) || ascii.EqualFold(m.HTTPEquiv, name) || ascii.EqualFold(m.Property, name)

@@ -106,15 +106,15 @@ func (c *checker) readSignalLines(rules, token *robots.Rules) {
 
 // readResponseStatements reads the headers, and the meta tags that imitate them.
 func (c *checker) readResponseStatements() {
-	tags := c.metaTags()
 	for _, field := range [...]statement.Field{statement.ContentUsage, statement.ContentSignal} {
 		channel, plural := fields[field].channel, fields[field].plural
 		for _, value := range headerValues(c.in.Header, plural) {
 			c.addStatement(headerSource(channel, plural, value), field, value, rejectYes(Malformed))
 		}
 		c.readStatementHeader(field)
-		for i := range tags {
-			if tag := &tags[i]; isNamed(tag, field.String()) {
+		for i := range c.metaTags {
+			tag := &c.metaTags[i]
+			if isNamed(tag, field.String()) {
 				c.addStatement(tagSource(channel, tag), field, tag.Content, rejectYes(Misplaced))
 			}
 		}

@@ -142,9 +142,8 @@ func (c *checker) tdmHeaderLayer() tdmLayer {
 
 func (c *checker) tdmPageLayer() tdmLayer {
 	var layer tdmLayer
-	tags := c.metaTags()
-	for i := range tags {
-		m := &tags[i]
+	for i := range c.metaTags {
+		m := &c.metaTags[i]
 		switch {
 		case isNamed(m, reservationName):
 			layer.statements = append(layer.statements, tdmStatement{

@@ -73,11 +73,10 @@ func decidingLine(rules *robots.Rules, d robots.Decision) robots.Record {
 		}
 		return robots.Record{Key: kind.Key(), Value: d.Rule.Pattern, Line: d.Line}
 	}
-	var first robots.Record
-	for first = range rules.GroupLines() {
-		break
+	for first := range rules.GroupLines() {
+		return first
 	}
-	return first
+	return robots.Record{}
 }
 
 // firstMistake returns a line of the token's groups that puts their consent in doubt.

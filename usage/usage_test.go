@@ -249,6 +249,7 @@ func TestUnreadSources(t *testing.T) {
 		{"part of robots.txt", func(in *usage.Input) { in.RobotsTruncated = true }, usage.InRobotsTxt, unstated, unstated},
 		{"part of the page", func(in *usage.Input) { in.PageTruncated = true }, usage.InPage, unstated, unstated},
 		{"a page that failed", func(in *usage.Input) { in.Page.Incomplete = true }, usage.InPage, unstated, unstated},
+		{"too many tags", func(in *usage.Input) { in.Page.Meta = make([]page.Meta, 20_001) }, usage.InPage, unstated, unstated},
 		{"no URL", func(in *usage.Input) { in.URL = "" }, usage.InURL, no, no},
 		{"a bad URL", func(in *usage.Input) { in.URL = "ann:secret@example.com/p" }, usage.InURL, no, no},
 	}
