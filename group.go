@@ -144,9 +144,9 @@ func (f *File) noGroupRules() Rules {
 	r := Rules{file: f, dialect: f.table.Dialect}
 	switch {
 	case f.ignoredTooLarge:
-		r.always = FileIgnored
+		r.fixedReason = FileIgnored
 	case f.unreachable:
-		r.always = Unreachable
+		r.fixedReason = Unreachable
 	}
 	return r
 }

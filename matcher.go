@@ -18,9 +18,9 @@ type Rules struct {
 	noTextForm
 
 	// A query needs only the first three fields, and so does not touch the File.
-	set     *pattern.Set // nil if no group applies
-	dialect dialect.ID
-	always  Reason // if not 0, the reason for every path
+	set         *pattern.Set // nil if no group applies
+	dialect     dialect.ID
+	fixedReason Reason // if not 0, the reason for every path
 
 	file   *File
 	agent  string       // the name that chose the groups, as the file spells it
@@ -107,8 +107,8 @@ func (r *Rules) decide(arg string) (match pattern.Match, reason Reason) {
 	switch {
 	case refusal != 0:
 		return 0, refusal
-	case r.always != 0:
-		return 0, r.always
+	case r.fixedReason != 0:
+		return 0, r.fixedReason
 	}
 
 	var p pattern.Path

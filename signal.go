@@ -56,7 +56,7 @@ func (p *Preference) UnmarshalJSON(data []byte) error { return preferenceWords.S
 // matching the lines would pass the work limit of one query.
 func (r *Rules) Signal(name, path string) Preference {
 	target, refusal := pathOf(path)
-	if refusal != 0 || r.always == Unreachable {
+	if refusal != 0 || r.fixedReason == Unreachable {
 		return No
 	}
 	var matcher statement.Matcher

@@ -23,7 +23,9 @@ func BenchmarkEdit(b *testing.B) {
 			return f.Disallow("*", fmt.Sprint("/page/", i))
 		}},
 		{"agents", func(f *edit.File, i int) error { return f.DisallowAll(fmt.Sprint("bot", i)) }},
-		{"usage", func(f *edit.File, i int) error { return f.SetUsage("*", edit.Training, robots.Yes+robots.Preference(i%2)) }},
+		{"usage", func(f *edit.File, i int) error {
+			return f.SetUsage("*", edit.Training, robots.Yes+robots.Preference(i%2))
+		}},
 		{"sitemaps", func(f *edit.File, i int) error { return f.AddSitemap(fmt.Sprint("https://example.com/", i)) }},
 	}
 	for _, e := range edits {

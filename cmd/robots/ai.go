@@ -76,7 +76,7 @@ func (a *app) ai(ctx context.Context, args []string) error {
 }
 
 func (a *app) aiReport(ctx context.Context, source string) (*aireport.Report, error) {
-	src, err := a.readSource(ctx, source)
+	src, err := a.readRobotsText(ctx, source)
 	if err != nil {
 		return nil, err
 	}

@@ -79,7 +79,7 @@ func (a *app) audit(ctx context.Context, args []string) error {
 	cfg.Headers = a.net.headersFor(targets)
 	// The draft comes last, since it may be on a site whose credentials came with the list.
 	if opts.draft != nil {
-		draft, err := a.readSource(ctx, *opts.draft)
+		draft, err := a.readRobotsText(ctx, *opts.draft)
 		if err != nil {
 			return err
 		}

@@ -1,7 +1,7 @@
 package main
 
 // Any text at all can be read as a robots.txt, and most text allows everything.
-// So check and diff say when a file is probably not the one that the user meant.
+// So the subcommands say when a file is probably not the one that the user meant.
 
 import (
 	"bytes"

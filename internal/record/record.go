@@ -4,7 +4,6 @@ package record
 
 import (
 	"bytes"
-	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -120,12 +119,6 @@ func badLabel(label string) bool {
 		strings.Trim(label, "abcdefghijklmnopqrstuvwxyz0123456789-_") != ""
 }
 
-// CleanParam reads "name[&name...] [prefix]". Some names may be empty.
-func CleanParam(value string) (names iter.Seq[string], prefix string) {
-	list, prefix := ascii.CutSpace(value)
-	return strings.SplitSeq(list, "&"), prefix
-}
-
 // CutCleanParam splits "name[&name...] [prefix]" into the list of names and the prefix.
 func CutCleanParam(value string) (names, prefix string) { return ascii.CutSpace(value) }
 
@@ -150,41 +143,4 @@ func ValidURL(value string) bool {
 	o, err := origin.Of(value)
 	scheme, _, _ := strings.Cut(o, "://")
 	return err == nil && (scheme == "http" || scheme == "https" || scheme == "ftp")
-}
-
-// ValidSignals reports whether value is a list of valid signals.
-func ValidSignals(value string) bool {
-	_, signals := Signals(value)
-	list := slices.Collect(signals)
-	return list != nil && !slices.ContainsFunc(list, func(s Signal) bool { return !s.Valid })
-}
-
-// A Signal is one "name=value" of a Content-Signal or Content-Usage record.
-type Signal struct {
-	Name  string
-	Yes   bool
-	Valid bool // the value is yes, y, no or n
-}
-
-// Signals reads "[/path ]name=value, ...".
-func Signals(value string) (path string, signals iter.Seq[Signal]) {
-	if strings.HasPrefix(value, "/") || strings.HasPrefix(value, "*") {
-		path, value = ascii.CutSpace(value)
-	}
-	return path, func(yield func(Signal) bool) {
-		for item := range strings.SplitSeq(value, ",") {
-			name, answer, _ := strings.Cut(item, "=")
-			answer, _, _ = strings.Cut(answer, ";") // parameters of a structured field
-			s := Signal{Name: ascii.Trim(name)}
-			switch ascii.ToLower(ascii.Trim(answer)) {
-			case "yes", "y":
-				s.Yes, s.Valid = true, s.Name != ""
-			case "no", "n":
-				s.Valid = s.Name != ""
-			}
-			if ascii.Trim(item) != "" && !yield(s) {
-				return
-			}
-		}
-	}
 }
