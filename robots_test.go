@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -276,6 +277,22 @@ func TestImports(t *testing.T) {
 			assert.Regexp(t, `^(golang.org/x/(net|text)/|github.com/robots/robots($|/internal/))`, dep)
 		}
 	}
+}
+
+// A program that parses and asks must not carry what it does not use, such as the
+// tables for international host names.
+func TestMinimalProgramStaysSmall(t *testing.T) {
+	size := func(dir string) int64 {
+		binary := filepath.Join(t.TempDir(), "program")
+		out, err := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-s -w", "-o", binary, dir).CombinedOutput()
+		require.NoError(t, err, string(out))
+		info, err := os.Stat(binary)
+		require.NoError(t, err)
+		return info.Size()
+	}
+	added := size("./examples/minimal") - size("./testdata/baseline")
+	t.Logf("the package adds %d bytes", added)
+	assert.Less(t, added, int64(600_000))
 }
 
 func FuzzParse(f *testing.F) {

@@ -87,7 +87,7 @@ func TestEveryRecordKindIsChecked(t *testing.T) {
 		spec := kind.Spec()
 		needsAgent := (spec.Scope == syntax.GroupScope || spec.Scope == syntax.BlockScope) && !spec.AboveGroups
 		assert.Equal(t, needsAgent, strings.Contains(summary(spec.Key+": /a"), "error before-any-agent"), spec.Key)
-		if spec.Valid != nil {
+		if spec.Check != nil {
 			assert.Regexp(t, "warning (invalid-value|signal-syntax)", summary(all+spec.Key+": ://="), spec.Key)
 		}
 	}

@@ -34,8 +34,8 @@ var valueChecks = []check{
 
 // isValid applies the value check from the table of record kinds.
 func isValid(value string, kind syntax.Kind) bool {
-	valid := kind.Spec().Valid
-	return valid == nil || valid(value)
+	check := kind.Spec().Check
+	return check == nil || check.Valid(value)
 }
 
 func checkValues(p *pass) {

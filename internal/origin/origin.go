@@ -78,9 +78,12 @@ func Of(rawURL string) (string, error) {
 	return scheme + "://" + host + port, nil
 }
 
-// browser maps names as the WHATWG URL standard does. It permits the
-// underscores and hyphens that strict IDNA refuses.
-var browser = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+// toASCII maps a name as the WHATWG URL standard does. It permits the underscores and
+// hyphens that strict IDNA refuses. The profile is not a package variable, because that
+// would put the Unicode tables into every program.
+func toASCII(host string) (string, error) {
+	return idna.New(idna.MapForLookup(), idna.BidiRule(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host)
+}
 
 // maxHost is far above any name in the DNS. It bounds the Punycode encoder,
 // whose time is quadratic.
@@ -103,7 +106,7 @@ func canonicalHost(host string) (string, error) {
 	}
 
 	if utf8.RuneCountInString(host) < len(host) {
-		if host, err = browser.ToASCII(host); err != nil {
+		if host, err = toASCII(host); err != nil {
 			return "", errors.Join(errHost, err)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/dialect"
-	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/statement"
 )
 
@@ -64,8 +63,8 @@ type Spec struct {
 	// only with a colon and outside HTML.
 	Extension bool
 
-	// Valid reports whether a value can be read. It is nil if any value can.
-	Valid func(value string) bool
+	// Check tells valid values from others. It is nil if any value is valid.
+	Check ValueCheck
 	// Want describes a valid value. It completes the sentence "The value is not ...".
 	Want string
 }
@@ -80,43 +79,31 @@ var specs = [kindCount]Spec{
 	},
 	Sitemap: {
 		Key: "Sitemap", Misspellings: []string{"site-map"}, KeyPrefix: true, Scope: FileScope,
-		Valid: record.ValidURL, Want: "a URL",
+		Check: urlValue{}, Want: "a URL",
 	},
-	Host: {Key: "Host", Scope: FileScope, Valid: record.ValidHost, Want: "a domain name"},
+	Host: {Key: "Host", Scope: FileScope, Check: hostValue{}, Want: "a domain name"},
 	CleanParam: {
 		Key: "Clean-param", Scope: FileScope,
-		Valid: record.ValidCleanParam, Want: "parameter names joined by &, and then a path without a query",
+		Check: cleanParamValue{}, Want: "parameter names joined by &, and then a path without a query",
 	},
-	CrawlDelay: {Key: "Crawl-delay", Scope: BlockScope, Valid: readBy(record.Delay), Want: "a number of seconds"},
+	CrawlDelay: {Key: "Crawl-delay", Scope: BlockScope, Check: delayValue{}, Want: "a number of seconds"},
 	RequestRate: {
 		Key: "Request-rate", Scope: BlockScope,
-		Valid: readBy(record.RequestRate), Want: "requests per period, such as 10/1m",
+		Check: rateValue{}, Want: "requests per period, such as 10/1m",
 	},
 	VisitTime: {
 		Key: "Visit-time", Scope: BlockScope,
-		Valid: readBy(record.VisitTime), Want: "a range of times in UTC, such as 0100-0500",
+		Check: visitTimeValue{}, Want: "a range of times in UTC, such as 0100-0500",
 	},
 	ContentSignal: {
 		Key: "Content-Signal", Scope: BlockScope, AboveGroups: true,
-		Valid: validStatement(statement.ContentSignal), Want: "a list such as search=yes, ai-train=no",
+		Check: statementValue(statement.ContentSignal), Want: "a list such as search=yes, ai-train=no",
 	},
 	ContentUsage: {
 		Key: "Content-Usage", Scope: BlockScope, AboveGroups: true,
-		Valid: validStatement(statement.ContentUsage), Want: "a list such as search=y, train-ai=n",
+		Check: statementValue(statement.ContentUsage), Want: "a list such as search=y, train-ai=n",
 	},
-	License: {Key: "License", Scope: GroupScope, AboveGroups: true, Extension: true, Valid: record.ValidURL, Want: "a URL"},
-}
-
-// readBy turns a function that parses a value into one that checks it.
-func readBy[T any](parse func(value string) (T, bool)) func(string) bool {
-	return func(value string) bool {
-		_, ok := parse(value)
-		return ok
-	}
-}
-
-func validStatement(field statement.Field) func(string) bool {
-	return func(value string) bool { return statement.Valid(field, value) }
+	License: {Key: "License", Scope: GroupScope, AboveGroups: true, Extension: true, Check: urlValue{}, Want: "a URL"},
 }
 
 // Spec returns k's row of the table, which must not be changed. It is the zero

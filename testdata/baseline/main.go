@@ -1,0 +1,6 @@
+// Baseline is examples/minimal without package robots, for comparing their sizes.
+package main
+
+import "fmt"
+
+func main() { fmt.Println(false) }
