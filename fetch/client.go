@@ -28,7 +28,8 @@ type Client struct {
 
 	sites     *cache[string, *site] // by origin, or by summaryKey
 	refreshes refreshGroup
-	hosts     *hostTable
+	hosts     *hostTable // paces the caller's requests
+	downloads *hostTable // limits the downloads of robots.txt in flight
 	redirects *cache[redirectKey, savedRedirect]
 	guard     *privatenet.Guard // nil with Config.AllowPrivate
 	counters  counters
@@ -47,6 +48,7 @@ func New(cfg Config) (*Client, error) {
 		memory:    memory,
 		sites:     newCache[string, *site](memory.files),
 		hosts:     newHostTable(cfg, memory.hosts),
+		downloads: newHostTable(cfg, minTableBytes),
 		redirects: newCache[redirectKey, savedRedirect](memory.redirects),
 	}
 	c.store = &timedStore{store: cfg.Store, logger: cfg.Logger}

@@ -67,7 +67,8 @@ type Config struct {
 
 	// MaxPerHost is how many requests of this Client can be in flight to one host.
 	// A request is in flight until its response headers arrive. The default is 2.
-	// Use [math.MaxInt] for no limit.
+	// Use [math.MaxInt] for no limit. Downloads of robots.txt are counted apart, and
+	// have the same limit.
 	MaxPerHost int
 
 	// HostGroup, if set, names the group of a host, such as its domain or its IP
@@ -121,14 +122,16 @@ type memoryPlan struct {
 	heavyFile int // a parsed file above this size is summarized; see summary.go
 }
 
+// minTableBytes is what a table gets even if CacheSize is tiny.
+const minTableBytes = 128 << 10
+
 func planMemory(total int) memoryPlan {
-	const least = 128 << 10 // even a tiny cache needs working tables
 	return memoryPlan{
 		files:     total / 8 * 7,
 		copies:    total / 8 * 5,
-		hosts:     max(total/16, least),
-		guard:     max(total/20, least),
-		redirects: max(total/128, least),
-		heavyFile: max(total/64, least),
+		hosts:     max(total/16, minTableBytes),
+		guard:     max(total/20, minTableBytes),
+		redirects: max(total/128, minTableBytes),
+		heavyFile: max(total/64, minTableBytes),
 	}
 }

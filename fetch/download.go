@@ -48,9 +48,14 @@ type siteRefusedError struct{ error }
 // the response and from what was known. A failure of the site is part of that entry.
 // An error means that nothing was learnt about the site.
 func (c *Client) download(ctx context.Context, t target, known *Entry, meter io.Writer) (outcome, error) {
-	if err := ctx.Err(); err != nil {
+	// A host can have many origins, above all with Config.HostGroup.
+	ticket := c.downloads.join(ctx, t.origin, 0)
+	defer ticket.leave()
+	if err := ticket.wait(ctx); err != nil {
 		return outcome{}, err
 	}
+	ticket.start() // cannot fail, because this table has no delays or pauses
+
 	timed, cancel := context.WithTimeout(ctx, c.cfg.Timeout)
 	defer cancel()
 	cp, err := c.followRedirects(timed, t, known.Copy, meter)

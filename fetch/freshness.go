@@ -164,17 +164,3 @@ func (f *Failure) isLaterThan(other *Failure) bool {
 	}
 	return f.At.After(other.At)
 }
-
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
-}

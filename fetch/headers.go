@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/date"
 )
 
 const (
@@ -93,35 +94,50 @@ func maxAge(cacheControl string) (shortest time.Duration, found bool) {
 	return shortest, found
 }
 
-// retryAfter returns the time that a Retry-After header asks for, if it is valid.
-func retryAfter(h http.Header, now time.Time) (time.Duration, bool) {
-	value := ascii.Trim(h.Get("Retry-After"))
-	// Some servers send a fraction, such as "2.5". It is rounded up.
-	whole, fraction, _ := strings.Cut(value, ".")
-	d, ok := parseSeconds(whole)
-	if strings.Trim(fraction, "0") != "" {
-		d += time.Second
+// retryAfter returns the time that the Retry-After header asks for, if it is valid.
+// A server and its proxy may each add one, and then the longest counts.
+func retryAfter(h http.Header, now time.Time) (longest time.Duration, found bool) {
+	for _, value := range h.Values("Retry-After") {
+		if d, ok := untilDate(value, h, now); ok {
+			longest, found = max(longest, d), true
+			continue
+		}
+		for number := range strings.SplitSeq(value, ",") {
+			if d, ok := parseSeconds(number); ok {
+				longest, found = max(longest, d), true
+			}
+		}
 	}
-	if !ok {
-		d, ok = untilDate(value, h, now)
-	}
-	return min(d, maxRetryAfter), ok
+	return min(longest, maxRetryAfter), found
 }
 
-// parseSeconds reads a number of seconds. One that is too large becomes 136 years.
+// parseSeconds reads a number of seconds. A fraction, as in "2.5", is rounded up. A
+// number that is too large becomes 136 years.
 func parseSeconds(s string) (time.Duration, bool) {
-	n, err := strconv.ParseUint(s, 10, 32)
-	return time.Duration(n) * time.Second, err == nil || errors.Is(err, strconv.ErrRange)
-}
-
-// untilDate returns the time until an HTTP date, or 0 if that has passed. It counts
-// from the Date in h if there is one, because the site's clock may be wrong.
-func untilDate(date string, h http.Header, now time.Time) (time.Duration, bool) {
-	t, err := http.ParseTime(date)
-	if err != nil {
+	whole, fraction, _ := strings.Cut(ascii.Trim(s), ".")
+	n, err := strconv.ParseUint(whole, 10, 32)
+	if err != nil && !errors.Is(err, strconv.ErrRange) {
 		return 0, false
 	}
-	if siteNow, err := http.ParseTime(h.Get("Date")); err == nil {
+	if strings.Trim(fraction, "0") != "" {
+		n++
+	}
+	return time.Duration(n) * time.Second, true
+}
+
+// untilDate returns the time until a date, or 0 if that has passed. It counts from
+// the Date in h if there is one, because the site's clock may be wrong.
+func untilDate(value string, h http.Header, now time.Time) (time.Duration, bool) {
+	// Sites also send dates that are not in HTTP's own format. A number is never a
+	// date here, although "20000101" could be read as one.
+	if _, isNumber := parseSeconds(value); isNumber {
+		return 0, false
+	}
+	t, ok := date.Parse(value)
+	if !ok {
+		return 0, false
+	}
+	if siteNow, ok := date.Parse(h.Get("Date")); ok {
 		now = siteNow
 	}
 	return max(t.Sub(now), 0), true

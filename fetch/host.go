@@ -35,6 +35,7 @@ type host struct {
 
 	pause          pause
 	pauseCheckedAt time.Time // when the Store was last asked for a pause
+	lostLease      string    // see ticket.takeLostLease
 }
 
 func newHostTable(cfg Config, maxBytes int) *hostTable {
@@ -146,6 +147,17 @@ func (h *host) front() *ticket {
 	return h.queue.Front().Value.(*ticket)
 }
 
+// tickets iterates over the queue. The loop may remove the current ticket.
+func (h *host) tickets(yield func(*ticket) bool) {
+	for element := h.queue.Front(); element != nil; {
+		next := element.Next()
+		if !yield(element.Value.(*ticket)) {
+			return
+		}
+		element = next
+	}
+}
+
 func (h *host) wakeFront() {
 	if first := h.front(); first != nil {
 		first.wake()
@@ -155,10 +167,7 @@ func (h *host) wakeFront() {
 // refuseLate refuses the queued requests whose turn has moved past their limit.
 func (h *host) refuseLate(now time.Time) {
 	var turn time.Time // of the latest request that stays in the queue
-	for element := h.queue.Front(); element != nil; {
-		t := element.Value.(*ticket)
-		element = element.Next()
-
+	for t := range h.tickets {
 		next := turn.Add(t.delay)
 		if t == h.front() {
 			next = h.turnAtFront(now, t.origin, t.delay)

@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"context"
-	"crypto/rand"
 	"sync"
 	"time"
 )
@@ -20,8 +19,8 @@ type lease struct {
 
 // tryLease returns a lease, or nil and the longest time that its present holder
 // can keep it without renewing it.
-func tryLease(ctx context.Context, store Store, key Key, length time.Duration) (*lease, time.Duration, error) {
-	l := &lease{store: store, key: key, holder: rand.Text()}
+func tryLease(ctx context.Context, store Store, key Key, holder string, length time.Duration) (*lease, time.Duration, error) {
+	l := &lease{store: store, key: key, holder: holder}
 	wait, err := store.Claim(ctx, key, DownloadTurn, l.holder, length)
 	if err != nil && ctx.Err() != nil {
 		// The Store may have granted the lease just as the caller gave up.
@@ -58,21 +57,4 @@ func (l *lease) abandon() {
 // so many attempts.
 func pollInterval(attempts int) time.Duration {
 	return doubled(10*time.Millisecond, attempts-1, 250*time.Millisecond)
-}
-
-// doubled returns d doubled so many times, but at most limit.
-func doubled(d time.Duration, times int, limit time.Duration) time.Duration {
-	for ; times > 0 && d < limit; times-- {
-		d *= 2
-	}
-	return min(d, limit)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

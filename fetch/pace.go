@@ -26,7 +26,7 @@ func (c *Client) wait(ctx context.Context, rawURL string) error {
 	if err != nil {
 		return err
 	}
-	s, err := c.site(ctx, t, needRules)
+	s, err := c.siteForRequest(ctx, t)
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (c *Client) wait(ctx context.Context, rawURL string) error {
 	if err != nil {
 		return err
 	}
-	turn.finish(ctx)
+	turn.handOver(ctx)
 	return nil
 }
 
@@ -65,7 +65,7 @@ func (c *Client) delayOf(s *site) time.Duration {
 	return min(max(s.delayAt(time.Now()), c.cfg.MinDelay), maxHostDelay)
 }
 
-// A turn is the right to send one request now. It must end with finish.
+// A turn is the right to send one request now. It must end with finish or handOver.
 type turn struct {
 	ticket *ticket
 	shared *sharedTurn // nil if the Store has no part in it
@@ -80,6 +80,21 @@ func (t *turn) markSent() {
 // finish is called when the response headers have arrived, or the request has failed.
 func (t *turn) finish(ctx context.Context) {
 	t.ticket.leave()
+	t.shared.markSent()
+	t.shared.awaitRelease(ctx)
+}
+
+// handOver ends a turn whose request the caller is about to send by other means.
+// The shared delay starts now, so any time spent waiting for the Store's reply
+// shortens the gap before another Client's request. That time is limited to 2% of
+// the delay, and a slower Store finishes in the background.
+func (t *turn) handOver(ctx context.Context) {
+	defer t.ticket.leave()
+	if t.shared == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, t.shared.delay/50)
+	defer cancel()
 	t.shared.markSent()
 	t.shared.awaitRelease(ctx)
 }

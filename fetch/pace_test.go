@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"net"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -516,4 +518,80 @@ func TestRandomMixKeepsTheDelay(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLateStoreReplyDoesNotBunchWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web, store := newWeb(rules+"Crawl-delay: 1"), NewMemoryStore(1<<20)
+		slow := newClient(t, Config{Transport: web, Store: lateRelease{store}})
+		quick := newClient(t, Config{Transport: web, Store: store})
+		verdicts(t, quick, fakeURL)
+
+		var wg sync.WaitGroup
+		for _, c := range []*Client{slow, slow, quick, quick} {
+			wg.Go(func() {
+				assert.NoError(t, c.Wait(t.Context(), fakeURL))
+				resp, err := (&http.Client{Transport: web}).Get(fakeURL)
+				if assert.NoError(t, err) {
+					resp.Body.Close()
+				}
+			})
+			synctest.Wait()
+		}
+		wg.Wait()
+		assert.GreaterOrEqual(t, slices.Min(web.gaps()), 980*time.Millisecond)
+		time.Sleep(storeTimeout) // for the last reply
+	})
+}
+
+// A lateRelease store carries out each release at once, and replies late.
+type lateRelease struct{ Store }
+
+func (s lateRelease) Release(ctx context.Context, key Key, turn Turn, holder string) error {
+	defer time.Sleep(1900 * time.Millisecond)
+	return s.Store.Release(ctx, key, turn, holder)
+}
+
+// A lostReply store carries out one of the claims and reports that it failed.
+type lostReply struct {
+	Store
+	claimsLeft *atomic.Int32 // until that one
+}
+
+func (s lostReply) Claim(ctx context.Context, key Key, turn Turn, holder string, d time.Duration) (time.Duration, error) {
+	wait, err := s.Store.Claim(ctx, key, turn, holder, d)
+	if s.claimsLeft.Add(-1) == 0 {
+		return 0, io.ErrUnexpectedEOF
+	}
+	return wait, err
+}
+
+func TestClientDoesNotWaitForItsOwnLostLease(t *testing.T) {
+	for _, claim := range []int32{1, 2} { // of the lease, and of the turn
+		synctest.Test(t, func(t *testing.T) {
+			store := lostReply{NewMemoryStore(1 << 20), new(atomic.Int32)}
+			c := newClient(t, Config{Transport: newWeb(rules + "Crawl-delay: 1"), Store: store})
+			verdicts(t, c, fakeURL)
+			store.claimsLeft.Store(claim)
+			require.ErrorIs(t, get(t.Context(), c, fakeURL), ErrStore)
+
+			start := time.Now()
+			require.NoError(t, get(t.Context(), c, fakeURL))
+			assert.LessOrEqual(t, time.Since(start), time.Second)
+		})
+	}
+}
+
+func TestMaxPerHostLimitsTheDownloadsOfAGroup(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := &fakeWeb{robots: slowly(time.Second, reply(200, rules))}
+		c := newClient(t, Config{Transport: web, HostGroup: func(string) string { return "one server" }})
+		start := time.Now()
+		var wg sync.WaitGroup
+		for i := range 100 {
+			wg.Go(func() { assert.NoError(t, get(t.Context(), c, fmt.Sprintf("https://blog%d.test", i))) })
+		}
+		wg.Wait()
+		assert.Equal(t, 50*time.Second, time.Since(start), "two at a time")
+	})
 }

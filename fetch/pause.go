@@ -50,6 +50,29 @@ func (c *Client) observe(ctx context.Context, h *host, started time.Time, status
 	c.savePause(ctx, h, p, status)
 }
 
+// siteForRequest is like Client.site, for a caller that will wait for a turn. Such a
+// caller waits for the end of a pause first, so that it causes no download of
+// robots.txt from a host that has asked to be left alone.
+func (c *Client) siteForRequest(ctx context.Context, t target) (*site, error) {
+	if c.cachedSite(t.origin, needRules) == nil && c.hosts.isPaused(t.origin) {
+		ticket := c.hosts.join(ctx, t.origin, 0)
+		err := ticket.wait(ctx)
+		ticket.leave()
+		if err != nil {
+			return nil, err
+		}
+	}
+	return c.site(ctx, t, needRules)
+}
+
+func (ht *hostTable) isPaused(origin string) bool {
+	key := ht.keyOf(origin)
+	ht.mu.Lock()
+	defer ht.mu.Unlock()
+	h := ht.hosts.values[key]
+	return h != nil && time.Until(h.pause.until) > 0
+}
+
 func (ht *hostTable) lastSent(h *host) time.Time {
 	ht.mu.Lock()
 	defer ht.mu.Unlock()

@@ -17,6 +17,9 @@ func TestPauseForRetryAfter(t *testing.T) {
 	for header, want := range map[string]time.Duration{
 		"120": 2 * time.Minute, "2.5": 3 * time.Second, "2.0": 2 * time.Second, "3600": time.Hour, "99999999999": day,
 		"Sat, 01 Jan 2000 02:00:00 GMT": 2 * time.Hour, "Fri, 31 Dec 1999 00:00:00 GMT": time.Second,
+		"Sat, 01 Jan 2000 03:00:00 +0100": 2 * time.Hour, "Sat, 1 Jan 2000 02:00:00 UTC": 2 * time.Hour,
+		"2000-01-01T02:00:00.000Z": 2 * time.Hour, "Saturday, 01-Jan-00 02:00:00 GMT": 2 * time.Hour,
+		"Sat Jan  1 02:00:00 2000": 2 * time.Hour, "60, 120": 2 * time.Minute, "19990101": day,
 		"": time.Second, "0": time.Second, "-5": time.Second, "soon": time.Second,
 	} {
 		for _, status := range []int{429, 503} {
@@ -117,5 +120,22 @@ func TestPauseIsSharedWithoutARoundTripForEachRequest(t *testing.T) {
 		time.Sleep(pauseCheckInterval)
 		assert.WithinDuration(t, paused.Add(time.Hour), retryAt(t, get(t.Context(), busy, fakeURL)), 0)
 		assert.Equal(t, 1001, web.pageCount())
+	})
+}
+
+func TestRequestCausesNoDownloadDuringAPause(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := newWeb(rules)
+		c := newClient(t, Config{Transport: web})
+		end := time.Now().Add(time.Hour)
+		require.NoError(t, c.Observe(t.Context(), fakeURL, 429, http.Header{"Retry-After": {"60", "3600"}}))
+		assert.Equal(t, end, retryAt(t, get(t.Context(), c, "http://site.test")))
+		assert.Equal(t, end, retryAt(t, c.Wait(t.Context(), fakeURL)))
+		assert.Empty(t, web.downloads)
+
+		time.Sleep(59 * time.Minute)
+		web.robots = func(http.ResponseWriter, *http.Request) { assert.Equal(t, end, time.Now()) }
+		require.NoError(t, get(t.Context(), c, fakeURL))
+		assert.Len(t, web.downloads, 1)
 	})
 }

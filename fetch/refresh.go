@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"crypto/rand"
 	"io"
 	"time"
 )
@@ -93,7 +94,7 @@ func (c *Client) load(ctx context.Context, key Key, known *Entry) (*Entry, error
 func (c *Client) awaitLease(ctx context.Context, key Key, known *Entry) (*lease, *Entry) {
 	giveUp := time.Now().Add(c.cfg.Timeout).Add(c.cfg.Timeout)
 	for attempts := 1; time.Now().Before(giveUp); attempts++ {
-		held, wait, err := tryLease(ctx, c.store, key, downloadLease)
+		held, wait, err := tryLease(ctx, c.store, key, rand.Text(), downloadLease)
 		if held != nil || err != nil {
 			return held, known
 		}

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"sync"
@@ -67,7 +68,7 @@ func (c *Client) claimSharedTurn(ctx context.Context, t *ticket, delay time.Dura
 		return nil, 0, ctx.Err()
 	case err != nil:
 		held.abandon()
-		return nil, 0, failQueue(t, err)
+		return nil, 0, t.failQueue(err, held.holder)
 	case wait > 0:
 		held.release()
 		return nil, wait, nil
@@ -77,15 +78,16 @@ func (c *Client) claimSharedTurn(ctx context.Context, t *ticket, delay time.Dura
 
 func (c *Client) awaitSendLease(ctx context.Context, t *ticket) (*lease, error) {
 	key := Key{c.crawler, t.host.key + "#send"}
+	holder := cmp.Or(t.takeLostLease(), rand.Text())
 	for attempts := 1; ; attempts++ {
-		held, wait, err := tryLease(ctx, c.store, key, sendLease)
+		held, wait, err := tryLease(ctx, c.store, key, holder, sendLease)
 		switch {
 		case held != nil:
 			return held, nil
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case err != nil:
-			return nil, failQueue(t, err)
+			return nil, t.failQueue(err, holder)
 		}
 		if err := t.checkOverdue(); err != nil {
 			return nil, err
@@ -95,14 +97,6 @@ func (c *Client) awaitSendLease(ctx context.Context, t *ticket) (*lease, error) 
 			return nil, err
 		}
 	}
-}
-
-// failQueue returns ErrStore for a failure of the Store, and gives it to the queued
-// requests too. Otherwise each of them in turn would wait for the Store's time-out.
-func failQueue(t *ticket, cause error) error {
-	err := &storeError{cause}
-	t.refuseAllWithDelay(err)
-	return err
 }
 
 // markSent starts step 4, without waiting for the Store.

@@ -164,8 +164,8 @@ func (t *ticket) setDelay(delay time.Duration) bool {
 		return false
 	}
 	h := t.host
-	for element := h.queue.Front(); element != nil; element = element.Next() {
-		if queued := element.Value.(*ticket); queued.origin == t.origin {
+	for queued := range h.tickets {
+		if queued.origin == t.origin {
 			h.queuedDelay += delay - queued.delay
 			queued.delay = delay
 		}
@@ -183,17 +183,30 @@ func (t *ticket) postpone(wait time.Duration) {
 	h.refuseLate(now)
 }
 
-// refuseAllWithDelay refuses every queued request of the host that has a delay.
-func (t *ticket) refuseAllWithDelay(err error) {
+// failQueue returns ErrStore for a failure of the Store, and gives it to every queued
+// request with a delay. Otherwise each in turn would wait for the Store's time-out.
+// The Store may still have the host's lease for leaseHolder.
+func (t *ticket) failQueue(cause error, leaseHolder string) error {
+	err := &storeError{cause}
 	t.table.mu.Lock()
 	defer t.table.mu.Unlock()
-	for element := t.host.queue.Front(); element != nil; {
-		queued := element.Value.(*ticket)
-		element = element.Next()
+	t.host.lostLease = leaseHolder
+	for queued := range t.host.tickets {
 		if queued.delay > 0 {
 			queued.refuse(err)
 		}
 	}
+	return err
+}
+
+// takeLostLease returns the holder that was given to failQueue, once, or "". Under
+// that name, the next request does not have to wait for the lease to run out.
+func (t *ticket) takeLostLease() string {
+	t.table.mu.Lock()
+	defer t.table.mu.Unlock()
+	holder := t.host.lostLease
+	t.host.lostLease = ""
+	return holder
 }
 
 // checkOverdue returns a DelayError if the request has waited for MaxDelay.

@@ -81,7 +81,7 @@ func (c *Client) checkRequest(req *http.Request) (target, *site, error) {
 	if err != nil {
 		return t, nil, err
 	}
-	s, err := c.site(req.Context(), t, needRules)
+	s, err := c.siteForRequest(req.Context(), t)
 	if err != nil {
 		return t, nil, err
 	}
