@@ -25,7 +25,7 @@ type blockTiming struct {
 
 // readTimings returns the timing of each block that has one, in order.
 func readTimings(f *File) []blockTiming {
-	var timings []blockTiming
+	timings := make([]blockTiming, 0, min(f.count(syntax.CrawlDelay), len(f.agents)))
 	timingOf := func(r recordLine) *blockTiming {
 		if n := len(timings); n == 0 || timings[n-1].block != r.block {
 			timings = append(timings, blockTiming{block: r.block})
