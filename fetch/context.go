@@ -13,8 +13,9 @@ import (
 // it leads to a private address, unless the Client reached fromURL at a private
 // address too. No Referer header is sent.
 //
-// Redirects that an [net/http.Client] follows do not need it, and neither do the
-// sitemaps of [Client.Robots].
+// Redirects that a [net/http.Client] follows do not need it. The sitemaps of
+// [Client.Robots] need it only if another Client requests them, or if thousands of
+// other sites come in between.
 func WithReferrer(ctx context.Context, fromURL string) context.Context {
 	return referrer.With(ctx, fromURL)
 }

@@ -71,7 +71,8 @@ func remainingLifetime(cacheControl string, h http.Header, now time.Time) time.D
 	default:
 		total = maxFresh
 	}
-	age, _ := parseSeconds(h.Get("Age"))
+	firstAge, _, _ := strings.Cut(h.Get("Age"), ",") // RFC 9111, 5.1
+	age, _ := parseSeconds(firstAge)
 	return total - age
 }
 

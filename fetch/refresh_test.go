@@ -55,6 +55,7 @@ func TestAgeAndExpires(t *testing.T) {
 		{[]string{"Cache-Control", "max-age=3600", "Age", "9000"}, minFresh},
 		{[]string{"Cache-Control", "max-age=31536000", "Age", "200000"}, day},
 		{[]string{"Age", "3600"}, 23 * time.Hour},
+		{[]string{"Age", "3600, 10"}, 23 * time.Hour},
 		{[]string{"Age", "old"}, day},
 		{[]string{"Expires", twoOClock}, 2 * time.Hour},
 		{[]string{"Expires", twoOClock, "Date", "Sat, 01 Jan 2000 01:00:00 GMT", "Age", "600"}, 50 * time.Minute},

@@ -40,9 +40,14 @@ func refusal(address string) error {
 // A Guard remembers which hosts are public and checks requests. It is safe for
 // concurrent use. A nil *Guard allows everything.
 type Guard struct {
-	facts  *otter.Cache[fact, struct{}]
+	// Every host of a crawl adds a fact. The links are kept apart, so that those
+	// facts cannot push out a link while it waits in the crawler's queue.
+	hosts, links *factCache
+
 	lookup func(ctx context.Context, network, host string) ([]netip.Addr, error)
 }
+
+type factCache = otter.Cache[fact, struct{}]
 
 // A fact is something that a Guard has learnt about a subject.
 type fact struct {
@@ -62,25 +67,33 @@ const (
 
 // New returns a Guard that uses about maxBytes of memory.
 func New(maxBytes int) *Guard {
+	return &Guard{hosts: newFactCache(maxBytes / 2), links: newFactCache(maxBytes / 2), lookup: net.DefaultResolver.LookupNetIP}
+}
+
+func newFactCache(maxBytes int) *factCache {
 	const bytesPerFact = 160
-	return &Guard{
-		lookup: net.DefaultResolver.LookupNetIP,
-		facts: otter.Must(&otter.Options[fact, struct{}]{
-			MaximumWeight: uint64(maxBytes),
-			Weigher:       func(f fact, _ struct{}) uint32 { return uint32(bytesPerFact + len(f.subject)) },
-			Executor:      func(f func()) { f() }, // starts no goroutines
-		}),
+	return otter.Must(&otter.Options[fact, struct{}]{
+		MaximumWeight: uint64(maxBytes),
+		Weigher:       func(f fact, _ struct{}) uint32 { return uint32(bytesPerFact + len(f.subject)) },
+		Executor:      func(f func()) { f() }, // starts no goroutines
+	})
+}
+
+func (g *Guard) cacheFor(kind factKind) *factCache {
+	if kind == linkedOrigin || kind == linkedURL {
+		return g.links
 	}
+	return g.hosts
 }
 
 func (g *Guard) learn(kind factKind, subject string) {
 	if !g.knows(kind, subject) {
-		g.facts.Set(fact{kind, strings.Clone(subject)}, struct{}{})
+		g.cacheFor(kind).Set(fact{kind, strings.Clone(subject)}, struct{}{})
 	}
 }
 
 func (g *Guard) knows(kind factKind, subject string) bool {
-	_, ok := g.facts.GetIfPresent(fact{kind, subject})
+	_, ok := g.cacheFor(kind).GetIfPresent(fact{kind, subject})
 	return ok
 }
 

@@ -2,6 +2,7 @@ package privatenet
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -139,4 +140,19 @@ func TestWrapDialTimesOut(t *testing.T) {
 		require.ErrorIs(t, err, context.DeadlineExceeded)
 		assert.Equal(t, 30*time.Second, time.Since(start))
 	})
+}
+
+func TestManyHostsDoNotPushOutALink(t *testing.T) {
+	g := New(128 << 10)
+	crawl := func(from, to int) {
+		for i := from; i < to; i++ {
+			for range 3 {
+				g.learn(publicHost, fmt.Sprintf("site%d.test", i))
+			}
+		}
+	}
+	crawl(0, 5000)
+	g.NoteLink("https://site.test/robots.txt", "http://intranet.test/sitemap.xml")
+	crawl(5000, 10000)
+	assert.True(t, g.Restricts("http://intranet.test/sitemap.xml", ""))
 }
