@@ -80,6 +80,16 @@ func ExampleFile_For() {
 	// 2.5s true
 }
 
+func ExampleRules_Explain() {
+	f, _ := robots.Parse([]byte("User-agent: ExampleBot\nCrawl-delay: 2.5\nDisallow: /drafts"))
+	rules := f.For("ExampleBot")
+	fmt.Println(rules.Explain("/drafts/1"))
+	fmt.Println(rules.CrawlDelay())
+	// Output:
+	// disallowed by line 3, "Disallow: /drafts"
+	// 2.5s true
+}
+
 func ExampleFile_Clean() {
 	f, _ := robots.Parse([]byte("Clean-param: ref&sid /books"))
 	fmt.Println(f.Clean("https://example.com/books?ref=mail&id=7"))

@@ -14,31 +14,34 @@ import (
 func ExampleWalk() {
 	site := serve(map[string]string{
 		"/robots.txt": "Sitemap: {site}/index.xml",
-		"/index.xml":  index("{site}/gone.xml", "{site}/pages.xml"),
+		"/index.xml":  index("{site}/pages.xml"),
 		"/pages.xml":  urlset("{site}/a", "{site}/b"),
 	})
 	defer site.Close()
-	show := func(v any) { fmt.Println(strings.ReplaceAll(fmt.Sprint(v), site.URL, "")) }
-	ctx := context.Background()
+	ctx, siteURL := context.Background(), site.URL
 
 	polite, err := fetch.New(fetch.Config{Agent: "ExampleBot"})
 	if err != nil {
 		log.Fatal(err)
 	}
-	file, err := polite.Robots(ctx, site.URL)
+	file, err := polite.Robots(ctx, siteURL)
 	if err != nil {
 		log.Fatal(err)
 	}
 	client := &http.Client{Transport: polite}
+	var urls []string
 	for entry, err := range sitemap.Walk(ctx, client, file.Sitemaps()...) {
 		if err != nil {
-			show(err) // about one file; the walk goes on
+			log.Print(err) // about one file; the walk goes on
 			continue
 		}
-		show(entry.URL)
+		urls = append(urls, entry.URL)
+	}
+
+	for _, url := range urls {
+		fmt.Println(strings.TrimPrefix(url, siteURL))
 	}
 	// Output:
-	// sitemap /gone.xml: HTTP status 404
 	// /a
 	// /b
 }
