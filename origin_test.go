@@ -65,3 +65,12 @@ func FuzzLocate(f *testing.F) {
 		require.Equal(t, "/robots.txt", u.RequestURI())
 	})
 }
+
+func TestLocateErrorHasNoPassword(t *testing.T) {
+	for _, url := range []string{"ann:secret@example.com/a", "https://ann:secret/1@example.com/", "https:/ann:secret@example.com"} {
+		_, err := robots.Locate(url)
+		if assert.Error(t, err, url) {
+			assert.NotContains(t, err.Error(), "secret")
+		}
+	}
+}

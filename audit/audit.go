@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/urlpool"
 	"github.com/robots/robots/usage"
 )
@@ -190,9 +191,9 @@ func (a *auditor) auditPage(ctx context.Context, t Target, withSiteFindings bool
 	if err := checkURL(t.URL); err != nil {
 		return pageResult{reports: a.failedReports(t.URL, err)}
 	}
-	start := link{url: credentials.Redact(t.URL), ownHost: hostOf(cmp.Or(t.ListURL, t.URL))}
+	start := link{url: origin.Redact(t.URL), ownHost: hostOf(cmp.Or(t.ListURL, t.URL))}
 	if !t.ListIsPrivate {
-		start.referrer = credentials.Redact(t.ListURL)
+		start.referrer = origin.Redact(t.ListURL)
 	}
 	v := a.visit(ctx, start, credentials.Authorization(t.URL), readPage)
 
@@ -225,7 +226,7 @@ func (a *auditor) auditPage(ctx context.Context, t Target, withSiteFindings bool
 func (a *auditor) failedReports(url string, err error) []Report {
 	reports := make([]Report, len(a.Agents))
 	for i, agent := range a.Agents {
-		reports[i] = Report{URL: credentials.Redact(url), Agent: agent, Crawl: Unknown, Index: Unknown, Follow: Unknown, Err: err}
+		reports[i] = Report{URL: origin.Redact(url), Agent: agent, Crawl: Unknown, Index: Unknown, Follow: Unknown, Err: err}
 	}
 	return reports
 }

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
 	"github.com/robots/robots/lint"
 )
@@ -72,11 +72,11 @@ func (f *findings) add(severity lint.Severity, code Code, format string, args ..
 }
 
 // quote makes a URL, or other text from a site, short and safe for a message.
-func quote(s string) string { return `"` + printable.Short(credentials.Redact(s), 200) + `"` }
+func quote(s string) string { return `"` + printable.Short(origin.Redact(s), 200) + `"` }
 
 // describe makes an error short and safe for a message.
 func describe(err error) string {
-	return printable.Short(credentials.RedactText(strings.TrimPrefix(err.Error(), "fetch: ")), 400)
+	return printable.Short(origin.RedactText(strings.TrimPrefix(err.Error(), "fetch: ")), 400)
 }
 
 // statusText returns a status with its name, such as "404 Not Found".

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pattern"
 )
@@ -28,7 +27,7 @@ func parseURL(rawURL string) (*url.URL, error) {
 	if len(rawURL) > pattern.MaxPath {
 		return nil, errors.New("the URL is longer than 16 KiB")
 	}
-	if err := credentials.Check(rawURL); err != nil {
+	if err := origin.CheckPassword(rawURL); err != nil {
 		return nil, err
 	}
 	site, err := origin.Of(rawURL)

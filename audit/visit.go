@@ -11,7 +11,7 @@ import (
 
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/sniff"
 	"github.com/robots/robots/page"
 	"github.com/robots/robots/sitemap"
@@ -29,7 +29,7 @@ type link struct {
 
 // to returns the link to a URL that l's document names.
 func (l link) to(url string) link {
-	return link{url: credentials.Redact(url), referrer: l.url, ownHost: l.ownHost}
+	return link{url: origin.Redact(url), referrer: l.url, ownHost: l.ownHost}
 }
 
 // context tells package fetch who chose the URL, so that a public site cannot
@@ -175,7 +175,7 @@ func (a *auditor) request(ctx context.Context, h *hop, header http.Header, read 
 		return nil, err
 	}
 	if refresh := h.refresh(); refresh != nil && refresh.Delay == 0 {
-		return &Redirect{URL: h.url, Status: h.status, Refresh: true, To: credentials.Redact(refresh.URL)}, nil
+		return &Redirect{URL: h.url, Status: h.status, Refresh: true, To: origin.Redact(refresh.URL)}, nil
 	}
 	return nil, nil
 }

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/syntax"
@@ -46,7 +45,7 @@ func newRuleLine(kind syntax.Kind, written string) (*line, error) {
 func sitemapValue(url string) (string, error) {
 	site, err := origin.Of(url)
 	if err != nil || !strings.HasPrefix(site, "http://") && !strings.HasPrefix(site, "https://") {
-		return "", fmt.Errorf("edit: the sitemap %q is not an absolute http or https URL", credentials.Redact(url))
+		return "", fmt.Errorf("edit: the sitemap %q is not an absolute http or https URL", origin.Redact(url))
 	}
 	written, path, _ := origin.Split(url)
 	switch {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/page"
@@ -38,7 +37,7 @@ type checker struct {
 func (c *checker) check(in Input) Result {
 	c.in = in
 	c.result.Agent = clip(agent.Name(in.Agent))
-	c.result.URL = clip(credentials.Redact(in.URL))
+	c.result.URL = clip(origin.Redact(in.URL))
 
 	file := in.Robots
 	if file == nil {

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/sizelimit"
 	"github.com/robots/robots/internal/sniff"
@@ -109,7 +108,7 @@ func isChallenge(resp *http.Response, p *page.Page) bool {
 // UnreachableTDMRep returns a TDMRep for a site whose file could not be requested,
 // for the given cause.
 func UnreachableTDMRep(cause error) *TDMRep {
-	return &TDMRep{failure: clip(credentials.RedactText(fmt.Sprint("it could not be reached: ", cause))), temporary: true}
+	return &TDMRep{failure: clip(origin.RedactText(fmt.Sprint("it could not be reached: ", cause))), temporary: true}
 }
 
 // MarshalJSON returns an error, because a TDMRep has no stored form. Store the

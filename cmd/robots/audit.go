@@ -13,7 +13,6 @@ import (
 
 	"github.com/robots/robots/audit"
 	"github.com/robots/robots/cmd/robots/internal/urllist"
-	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
 	"github.com/robots/robots/lint"
@@ -101,7 +100,7 @@ func (a *app) audit(ctx context.Context, args []string) error {
 		}
 	}
 	if len(listFindings) > 0 {
-		w.write(newSiteRow(credentials.Redact(cmp.Or(opts.list.source, "-")), nil, listFindings))
+		w.write(newSiteRow(origin.Redact(cmp.Or(opts.list.source, "-")), nil, listFindings))
 	}
 	// After an interrupt or a failed write, a count would look like a result.
 	if ctx.Err() == nil {
@@ -186,7 +185,7 @@ func (a *app) auditTargets(ctx context.Context, opts *listOptions, args []string
 	}
 	list, err := a.loadURLs(ctx, opts, args, wholeURLs)
 	if errors.Is(err, urllist.ErrHTML) && isURL(opts.source) {
-		message := fmt.Sprintf(`"%s" is an HTML page, not a sitemap or a list, so no URLs were read from it`, printable.Short(credentials.Redact(opts.source), 200))
+		message := fmt.Sprintf(`"%s" is an HTML page, not a sitemap or a list, so no URLs were read from it`, printable.Short(origin.Redact(opts.source), 200))
 		findings = append(findings, audit.Finding{Code: audit.BadSitemap, Severity: lint.Warning, Message: message})
 		list, err = urlList{}, nil
 		if len(args) > 0 {
@@ -212,7 +211,7 @@ func (a *app) auditTargets(ctx context.Context, opts *listOptions, args []string
 // sitemapFinding turns an error of sitemap.Walk into a finding. It also reports
 // whether the site may have listed URLs that were not read.
 func sitemapFinding(err error) (finding audit.Finding, incomplete bool) {
-	finding = audit.Finding{Code: audit.BadSitemap, Severity: lint.Warning, Message: printable.String(credentials.RedactText(err.Error()))}
+	finding = audit.Finding{Code: audit.BadSitemap, Severity: lint.Warning, Message: printable.String(origin.RedactText(err.Error()))}
 	if warning, ok := errors.AsType[*sitemap.Warning](err); ok {
 		if warning.Kind == sitemap.NoURLs || warning.Kind == sitemap.OtherHost {
 			finding.Severity = lint.Hint

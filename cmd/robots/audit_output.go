@@ -10,7 +10,7 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/audit"
 	"github.com/robots/robots/fetch"
-	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/lint"
 	aiusage "github.com/robots/robots/usage"
 )
@@ -63,7 +63,7 @@ func newPageRow(r audit.Report) auditRow {
 		row.Directives = &r.Directives
 	}
 	if r.Err != nil {
-		row.Error = credentials.RedactText(strings.TrimPrefix(r.Err.Error(), "fetch: "))
+		row.Error = origin.RedactText(strings.TrimPrefix(r.Err.Error(), "fetch: "))
 	}
 	if errors.Is(r.Err, fetch.ErrPrivateAddress) {
 		row.Error += "; on an intranet, use -allow-private"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
 )
 
 // parse parses the flags in args and returns the other arguments. Flags may come
@@ -49,7 +49,7 @@ func (a *app) parse(flags *flag.FlagSet, args []string, help string) ([]string, 
 // redactArguments removes the passwords of the arguments that a message quotes.
 func redactArguments(message string, args []string) string {
 	for _, arg := range args {
-		message = strings.ReplaceAll(message, strconv.Quote(arg), strconv.Quote(credentials.Redact(arg)))
+		message = strings.ReplaceAll(message, strconv.Quote(arg), strconv.Quote(origin.Redact(arg)))
 	}
 	return message
 }

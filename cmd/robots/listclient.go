@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/robots/robots/fetch"
-	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/timeout"
 )
 
@@ -16,7 +16,7 @@ const listTimeout = 5 * time.Minute
 // it names, one at a time. It also returns listURL without its credentials, which
 // the client adds. For the sitemaps of a local index, listURL is "".
 func (a *app) listClient(listURL string) (client *http.Client, plainURL string, err error) {
-	if err := credentials.Check(listURL); err != nil {
+	if err := origin.CheckPassword(listURL); err != nil {
 		return nil, "", err
 	}
 	a.net.credentials.Add(listURL)
@@ -29,7 +29,7 @@ func (a *app) listClient(listURL string) (client *http.Client, plainURL string, 
 	t := &listTransport{net: a.net, hasTypedURL: listURL != ""}
 	t.direct = a.net.guarded(cfg.Transport)
 	t.polite = guardedTransport{t.direct.guard, polite}
-	return &http.Client{Transport: t}, credentials.Redact(listURL), nil
+	return &http.Client{Transport: t}, origin.Redact(listURL), nil
 }
 
 // A listTransport obeys robots.txt, except for the URL that the user typed and its

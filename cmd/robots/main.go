@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
 )
 
@@ -104,7 +104,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 	}
 	i := slices.IndexFunc(commands, func(c command) bool { return c.name == name })
 	if i < 0 {
-		return fmt.Errorf("unknown command %q; try robots -h", credentials.Redact(name))
+		return fmt.Errorf("unknown command %q; try robots -h", origin.Redact(name))
 	}
 	return commands[i].run(a, ctx, args)
 }
@@ -117,7 +117,7 @@ func (a *app) note(message string) {
 	a.stdout.Flush()
 	message = strings.TrimPrefix(message, "robots: ")
 	message = strings.TrimPrefix(message, "fetch: ")
-	fmt.Fprintln(a.stderr, "robots:", printable.String(credentials.RedactText(message)))
+	fmt.Fprintln(a.stderr, "robots:", printable.String(origin.RedactText(message)))
 }
 
 // fail reports a part of the job that could not be done. The run continues.

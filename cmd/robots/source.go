@@ -16,7 +16,6 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/fetch"
-	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/sniff"
 	httpstatus "github.com/robots/robots/internal/status"
@@ -61,7 +60,7 @@ func (a *app) loadSource(ctx context.Context, source string) (sourceFile, error)
 	if source != "-" {
 		f, err := os.Open(source)
 		if err != nil {
-			return sourceFile{}, fmt.Errorf("open %s: %w", credentials.Redact(source), errors.Unwrap(err))
+			return sourceFile{}, fmt.Errorf("open %s: %w", origin.Redact(source), errors.Unwrap(err))
 		}
 		defer f.Close()
 		r = f
@@ -77,7 +76,7 @@ func (a *app) download(ctx context.Context, source string) (sourceFile, error) {
 	}
 	a.net.credentials.Add(source)
 	if _, path, _ := origin.Split(source); len(path) > 1 && strings.HasSuffix(path, "/") {
-		a.note(fmt.Sprintf("%s names no file, so the site's %s is used", credentials.Redact(source), name))
+		a.note(fmt.Sprintf("%s names no file, so the site's %s is used", origin.Redact(source), name))
 	}
 	if isSiteRobots(name) {
 		return a.downloadSiteRobots(ctx, name)
@@ -157,7 +156,7 @@ func isURL(source string) bool {
 
 // siteOf returns the origin of a URL that the user typed.
 func siteOf(rawURL string) (string, error) {
-	if err := credentials.Check(rawURL); err != nil {
+	if err := origin.CheckPassword(rawURL); err != nil {
 		return "", err
 	}
 	return origin.Of(rawURL)
@@ -175,7 +174,7 @@ func isSiteRobots(fileURL string) bool {
 func sourceName(source string) string {
 	site, err := siteOf(source)
 	if err != nil {
-		return credentials.Redact(source)
+		return origin.Redact(source)
 	}
 	_, path, _ := origin.Split(source)
 	path, _, _ = strings.Cut(path, "#")

@@ -13,7 +13,7 @@ import (
 	"os"
 
 	"github.com/robots/robots/cmd/robots/internal/urllist"
-	"github.com/robots/robots/internal/credentials"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/sitemap"
 )
 
@@ -157,7 +157,7 @@ func (l *listLoader) named(err error) error {
 	if l.opts.readsStdin(nil) {
 		return err
 	}
-	return fmt.Errorf("%s: %w", credentials.Redact(l.opts.source), err)
+	return fmt.Errorf("%s: %w", origin.Redact(l.opts.source), err)
 }
 
 func (l *listLoader) read(ctx context.Context) (*urllist.List, error) {

@@ -1,5 +1,5 @@
 // Package credentials sends a user's passwords and private headers to the origin
-// that they were given for and to no other, and removes passwords from messages.
+// that they were given for and to no other.
 //
 // After Add("https://ann:secret@staging.example/page"), every request to
 // https://staging.example carries ann's password, including the one for

@@ -1,5 +1,6 @@
-// Package origin splits URLs into origin and path. Unlike net/url it accepts any
-// path, because sites do link to paths such as "/sale/100%".
+// Package origin splits URLs into origin and path, and removes their passwords for
+// messages. Unlike net/url it accepts any path, because
+// sites do link to paths such as "/sale/100%".
 package origin
 
 import (
@@ -118,15 +119,4 @@ func canonicalHost(host string) (string, error) {
 
 func forbiddenInHost(r rune) bool {
 	return r <= ' ' || r >= 0x7f || strings.ContainsRune("\"#%/:<>?@[\\]^`{|}", r)
-}
-
-// Redact returns rawURL without any user name and password, for messages.
-func Redact(rawURL string) string {
-	origin, rest, _ := Split(rawURL)
-	at := strings.LastIndexByte(origin, '@')
-	if at < 0 {
-		return rawURL
-	}
-	scheme, _, _ := strings.Cut(origin, "://")
-	return scheme + "://" + origin[at+1:] + rest
 }

@@ -8,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/printable"
@@ -50,7 +49,7 @@ func problemOf(s string, paths bool) error {
 	case !startsAsURL(s):
 		return errNoScheme
 	}
-	if err := credentials.Check(s); err != nil {
+	if err := origin.CheckPassword(s); err != nil {
 		return fmt.Errorf("is not a URL: %w", err)
 	}
 	if _, err := origin.Of(s); err != nil {
@@ -106,5 +105,5 @@ func trim(s string) string { return strings.TrimFunc(s, isPadding) }
 
 // quote makes text from the list fit for a message.
 func quote(s string) string {
-	return `"` + printable.Short(credentials.RedactText(credentials.Redact(s)), 100) + `"`
+	return `"` + printable.Short(origin.RedactText(origin.Redact(s)), 100) + `"`
 }

@@ -1,11 +1,9 @@
-package credentials
+package origin
 
 import (
 	"errors"
 	"strconv"
 	"strings"
-
-	"github.com/robots/robots/internal/origin"
 )
 
 // Redact returns rawURL without its user name and password. It also handles a
@@ -18,8 +16,8 @@ func Redact(rawURL string) string {
 	if at < 0 {
 		return rawURL
 	}
-	if _, err := origin.Of(rawURL); err == nil && Check(rawURL) == nil {
-		return origin.Redact(rawURL)
+	if _, err := Of(rawURL); err == nil && CheckPassword(rawURL) == nil {
+		return withoutUser(rawURL)
 	}
 	start := authorityStart(rawURL[:at])
 	user, _, hasPassword := strings.Cut(rawURL[start:at], ":")
@@ -30,11 +28,11 @@ func Redact(rawURL string) string {
 	return rawURL[:start] + rawURL[at+1:]
 }
 
-// Check returns an error if a "/", "?" or "#" has cut short the password in rawURL.
+// CheckPassword returns an error if a "/", "?" or "#" has cut short the password in rawURL.
 // The user name would be taken for the host, as in "https://ann:/secret@example.com".
 // It cannot tell a password that has only digits before that character from a port.
-func Check(rawURL string) error {
-	start, rest, _ := origin.Split(rawURL)
+func CheckPassword(rawURL string) error {
+	start, rest, _ := Split(rawURL)
 	_, authority, _ := strings.Cut(start, "://")
 	if !strings.Contains(rest, "@") || strings.ContainsAny(authority, "@[") {
 		return nil
@@ -73,4 +71,15 @@ func RedactText(message string) string {
 		words[i] = word[:len(word)-len(unquoted)] + Redact(unquoted)
 	}
 	return strings.Join(words, " ")
+}
+
+// withoutUser is Redact for a valid URL.
+func withoutUser(rawURL string) string {
+	origin, rest, _ := Split(rawURL)
+	at := strings.LastIndexByte(origin, '@')
+	if at < 0 {
+		return rawURL
+	}
+	scheme, _, _ := strings.Cut(origin, "://")
+	return scheme + "://" + origin[at+1:] + rest
 }
