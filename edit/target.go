@@ -52,21 +52,11 @@ func (t *target) checkShorterNames() error {
 		if shorter == t.name || shorter == "" {
 			continue
 		}
-		if isWellKnown(shorter) || agent.Lookup(shorter).Dialect == d && t.file.hasLineFor(shorter, d) {
+		if agent.IsObeyed(shorter) || agent.Lookup(shorter).Dialect == d && t.file.hasLineFor(shorter, d) {
 			return fmt.Errorf("%w: a User-agent line for %s also applies to %s", ErrUnsafe, t.name, shorter)
 		}
 	}
 	return nil
-}
-
-// isWellKnown reports whether some crawler of the table obeys the groups for name.
-func isWellKnown(name string) bool {
-	for c := range agent.Known() {
-		if ascii.EqualFold(name, c.Name) || ascii.EqualFold(name, c.Fallback) {
-			return true
-		}
-	}
-	return false
 }
 
 // hasLineFor reports whether name is the whole name on some User-agent line.

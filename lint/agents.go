@@ -59,19 +59,6 @@ func nameInValue(value string) string {
 
 func isKnownCrawler(name string) bool { return agent.Lookup(name).Name != "" }
 
-// fallbackNames holds the names, in lower case, that known crawlers fall back to.
-var fallbackNames = func() map[string]bool {
-	names := make(map[string]bool)
-	for c := range agent.Known() {
-		names[ascii.ToLower(c.Fallback)] = c.Fallback != ""
-	}
-	return names
-}()
-
-// isObeyed reports whether some known crawler obeys the group for a name. That
-// includes names such as Yandex, which no single crawler has.
-func isObeyed(name string) bool { return isKnownCrawler(name) || fallbackNames[ascii.ToLower(name)] }
-
 // isAddress reports whether a word is a web or mail address.
 func isAddress(word string) bool {
 	return ascii.HasPrefixFold(word, "www.") || strings.Contains(word, "://") || strings.Contains(word, "@")
@@ -148,7 +135,7 @@ func checkAgentWildcards(p *pass) {
 			found = p.report(at, Warning, "* is not a wildcard in a name; crawlers compare whole names, so this line names at most %s", quote(cmp.Or(token, whole)))
 		}
 		bare := strings.Trim(l.value, "*")
-		if isObeyed(bare) {
+		if agent.IsObeyed(bare) {
 			found.fix(l.withValue(bare))
 		}
 	}
@@ -217,7 +204,7 @@ func reportCutName(p *pass, l *line, whole, token string) {
 func crawlerMeantBy(value string) string {
 	name := nameInValue(value)
 	_, token := agent.InLine(value, dialect.RFC9309)
-	meant := cmp.Or(agent.NearMiss(name), mistakenNames[foldName(name)])
+	meant := agent.NearMiss(name)
 	if meant == "" {
 		// The operator may come first, as in "OpenAI GPTBot".
 		words := strings.Fields(name)
@@ -262,29 +249,3 @@ var withoutSeparators = strings.NewReplacer("-", "", "_", "", " ", "")
 
 // foldName returns a name in lower case, without hyphens, underscores or spaces.
 func foldName(name string) string { return ascii.ToLower(withoutSeparators.Replace(name)) }
-
-// mistakenNames maps names that people put together from memory, as foldName gives
-// them, to the names in the crawler table.
-var mistakenNames = func() map[string]string {
-	names := make(map[string]string)
-	for c := range agent.Known() {
-		forms := []string{c.Operator + c.Name, c.Name + c.Operator} // OpenAI-GPTBot
-		first, rest, hasParts := strings.Cut(c.Name, "-")
-		if hasParts {
-			forms = append(forms,
-				rest+first,                            // Google-AdsBot
-				first+"bot"+rest,                      // Googlebot-Extended
-				strings.TrimSuffix(first, "bot")+rest, // Google-Image
-				strings.TrimSuffix(c.Name, "Bot"),     // OAI-Search
-			)
-		}
-		for _, form := range forms {
-			names[foldName(form)] = c.Name
-		}
-	}
-	// A real name is never a mistake for another.
-	for c := range agent.Known() {
-		delete(names, foldName(c.Name))
-	}
-	return names
-}()

@@ -270,7 +270,7 @@ func (r *reviewer) crawlersAffectedBy(fixes []*report) []affectedCrawler {
 	add := func(value string, isReplaced bool) {
 		whole, token := agent.InLine(value, dialect.RFC9309)
 		for _, name := range []string{token, whole} {
-			c := affectedCrawler{name, isReplaced && !isObeyed(name)}
+			c := affectedCrawler{name, isReplaced && !agent.IsObeyed(name)}
 			if !listed[c] {
 				listed[c] = true
 				crawlers = append(crawlers, c)

@@ -130,3 +130,9 @@ func TestAIPrintsSiteTextSafely(t *testing.T) {
 	assert.Contains(t, r.stdout, `\x1b`)
 	assert.NotContains(t, r.stdout, "\x1b")
 }
+
+func TestAIReportsMisrememberedName(t *testing.T) {
+	got := run(t, "User-agent: Googlebot-Extended\nDisallow: /\n", "ai -")
+	assert.Equal(t, found, got.status)
+	assert.Contains(t, got.stdout, "Did you mean Google-Extended?")
+}

@@ -133,6 +133,17 @@ func Lookup(name string) *Crawler {
 	return &other
 }
 
+// IsObeyed reports whether some known crawler obeys the groups for a name. That
+// includes names such as Yandex, which no single crawler has.
+func IsObeyed(name string) bool {
+	for i := range table {
+		if ascii.EqualFold(name, table[i].Name) || ascii.EqualFold(name, table[i].Fallback) {
+			return name != "" // An empty Fallback means that there is none.
+		}
+	}
+	return false
+}
+
 // SoundsLikeCrawler reports whether name is clearly the name of a crawler.
 func SoundsLikeCrawler(name string) bool {
 	return Lookup(name) != &other || ascii.EqualFold(name, "slurp") ||

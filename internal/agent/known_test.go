@@ -67,6 +67,10 @@ func TestNearMiss(t *testing.T) {
 		"Googlebot\u200b":      "Googlebot",
 		"Googlebot-Images":     "Googlebot-Image",
 		"google":               "Googlebot",
+		"Googlebot-Extended":   "Google-Extended",
+		"OpenAI-GPTBot":        "GPTBot",
+		"Google-AdsBot":        "AdsBot-Google",
+		"OAI-Search":           "OAI-SearchBot",
 		"CloudeBot":            "ClaudeBot",
 		"Y\u0430ndex":          "Yandex",
 		"_usage_ai-training":   PolicyToken,
@@ -95,5 +99,11 @@ func BenchmarkLookup(b *testing.B) {
 				Lookup(name)
 			}
 		})
+	}
+}
+
+func TestIsObeyed(t *testing.T) {
+	for name, want := range map[string]bool{"gptbot": true, "Yandex": true, "MSNBot": true, "": false, "*": false, "ExampleBot": false} {
+		assert.Equal(t, want, IsObeyed(name), name)
 	}
 }

@@ -30,6 +30,9 @@ func NearMiss(name string) string {
 			meant = s.name
 		}
 	}
+	if meant == "" {
+		meant = misrememberedNames()[typed]
+	}
 	if ascii.EqualFold(name, meant) {
 		return ""
 	}
@@ -65,6 +68,28 @@ var informalNames = map[string]string{
 	"commoncrawl":   "CCBot",
 	"bytedance":     "Bytespider",
 }
+
+// misrememberedNames maps the skeletons of names that people put together from
+// memory to the names in the table.
+var misrememberedNames = sync.OnceValue(func() map[string]string {
+	names := make(map[string]string)
+	for _, c := range table {
+		forms := []string{c.Operator + c.Name, c.Name + c.Operator} // OpenAI-GPTBot
+		first, rest, hasParts := strings.Cut(c.Name, "-")
+		if hasParts {
+			forms = append(forms,
+				rest+first,                            // Google-AdsBot
+				first+"bot"+rest,                      // Googlebot-Extended
+				strings.TrimSuffix(first, "bot")+rest, // Google-Image
+				strings.TrimSuffix(c.Name, "Bot"),     // OAI-Search
+			)
+		}
+		for _, form := range forms {
+			names[skeleton(form)] = c.Name
+		}
+	}
+	return names
+})
 
 type spelling struct{ name, skeleton string }
 
