@@ -359,3 +359,14 @@ func TestDocsListEveryCode(t *testing.T) {
 		assert.Contains(t, string(docs), "`"+code[1]+"`")
 	}
 }
+
+func TestRobotsTxtOfAnotherKind(t *testing.T) {
+	for _, src := range []string{`{"error": "not found"}`, "Host unreachable", "{\\rtf1\nUser-agent: *\\\nDisallow: /\\\n}"} {
+		synctest.Test(t, func(t *testing.T) {
+			live := run(t, Config{Transport: &web{robots: src}}, "https://site.test/")
+			assert.Equal(t, "crawl index follow / bad-robots", summary(live[0]), src)
+			draft := run(t, Config{Transport: &web{robots: rules}, Draft: []byte(src)}, "https://site.test/")
+			assert.Equal(t, "crawl index follow / bad-robots", summary(draft[0]), src)
+		})
+	}
+}

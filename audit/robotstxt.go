@@ -10,7 +10,6 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/sniff"
-	"github.com/robots/robots/internal/syntax"
 )
 
 // siteRules is the robots.txt that governs one URL, read in one dialect.
@@ -64,8 +63,7 @@ func (a *auditor) stateOf(live fetch.Robots) RobotsState {
 	}
 	// This is asked for every page and asset, so the file is scanned only once.
 	return a.states.get(stateKey{live.URL, live.Fetched.UnixNano()}, func() RobotsState {
-		source := live.Source()
-		if sniff.IsHTML(source) && !syntax.HasRecord(source) {
+		if sniff.KindOf(live.Source()) == sniff.HTML {
 			return RobotsHTML
 		}
 		return RobotsFound

@@ -11,6 +11,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/internal/sniff"
 	"github.com/robots/robots/internal/urlpool"
 	"github.com/robots/robots/lint"
 	"github.com/robots/robots/sitemap"
@@ -86,10 +87,10 @@ func (a *auditor) checkRobotsTxt(ctx context.Context, l link) *siteCheck {
 	switch rules.State {
 	case RobotsDraft:
 		file = fetch.Robots{File: a.drafts[robots.RFC9309], URL: rules.URL}
-		f.addRobotsSize("the draft robots.txt", len(a.Draft))
+		f.addRobotsContent("the draft robots.txt", a.Draft)
 	case RobotsFound:
 		file, _ = a.self.Robots(l.context(ctx), l.url) // rulesFor has just read it without an error
-		f.addRobotsSize("robots.txt", len(file.Source()))
+		f.addRobotsContent("robots.txt", file.Source())
 		if n := a.downloads.record(l.url).redirects; n > promisedRedirects {
 			f.add(lint.Warning, BadRobots, "robots.txt is reached after %d redirects; Googlebot and others may give up after %d, treat the file as missing, and fetch everything", n, promisedRedirects)
 		}
@@ -139,8 +140,12 @@ func (f *findings) addUnreachable(rules siteRules, agents []string) {
 	f.add(lint.Error, BadRobots, "%s; %s", problem, effect)
 }
 
-func (f *findings) addRobotsSize(name string, size int) {
-	if size > promisedSize {
+// addRobotsContent reports a robots.txt that is another kind of file, or is too large.
+func (f *findings) addRobotsContent(name string, src []byte) {
+	if kind := sniff.KindOf(src); kind != sniff.RobotsTxt {
+		f.add(lint.Warning, BadRobots, "%s is %s; crawlers cannot read it as intended, and may fetch everything", name, kind)
+	}
+	if len(src) > promisedSize {
 		f.add(lint.Warning, BadRobots, "%s is larger than 500 KiB; Googlebot ignores the rest of it, and other crawlers may ignore the rest or the whole file", name)
 	}
 }

@@ -13,10 +13,9 @@ import (
 	"github.com/robots/robots/edit"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/sniff"
 	"github.com/robots/robots/internal/statement"
-	"github.com/robots/robots/internal/syntax"
 )
 
 // aiBlock runs "robots ai -block". It prints the edited file or, if write is set,
@@ -33,8 +32,8 @@ func (a *app) aiBlock(ctx context.Context, purpose, source string, write bool) e
 	if err != nil {
 		return err
 	}
-	if write && isOtherFile(src) {
-		return fmt.Errorf("%s was not changed; it does not look like a robots.txt, because none of its lines is a record", source)
+	if kind := sniff.KindOf(src); write && kind != sniff.RobotsTxt {
+		return fmt.Errorf("%s was not changed; it does not look like a robots.txt, but like %s", source, kind)
 	}
 
 	edited, blocked, err := blockAgents(source, src, names)
@@ -55,23 +54,6 @@ func (a *app) aiBlock(ctx context.Context, purpose, source string, write bool) e
 	}
 	a.reportBlocked(blocked)
 	return nil
-}
-
-// isOtherFile reports whether src has text other than comments, but no record. It
-// may be a web page or a compressed file, which added lines would damage.
-func isOtherFile(src []byte) bool {
-	if syntax.HasRecord(src) {
-		return false
-	}
-	var s syntax.Scanner
-	s.Reset(src, dialect.RFC9309, len(src))
-	for s.Scan() {
-		text := bytes.TrimSpace(s.Text)
-		if len(text) > 0 && text[0] != '#' {
-			return true
-		}
-	}
-	return false
 }
 
 // agentsToBlock returns the names of the crawlers with a purpose. For training,

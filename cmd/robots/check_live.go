@@ -12,6 +12,7 @@ import (
 	"github.com/robots/robots/internal/credentials"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/sniff"
 	"github.com/robots/robots/internal/urlpool"
 )
 
@@ -134,7 +135,7 @@ func newRemark(got fetch.Robots) remark {
 	case got.Oversized:
 		return remark{note: "robots.txt is larger than the size limit, so its last lines were not read"}
 	}
-	if kind := wrongKind(got.Source()); kind != "" {
+	if kind := sniff.KindOf(got.Source()); kind != sniff.RobotsTxt {
 		reason := "robots.txt is " + string(kind)
 		return remark{reason, reason + consequence}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/robots/robots/diff"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/sniff"
 )
 
 const diffHelp = `Usage: robots diff [-agent NAME]... [-urls LIST] OLD NEW
@@ -93,7 +94,9 @@ func checkDiffInputs(sources []string, list *listOptions) error {
 
 // hasWrongKind reports whether OLD or NEW is not a robots.txt. It may be an error
 // page that curl has saved, for example.
-func (d *diffRun) hasWrongKind() bool { return wrongKind(d.before) != "" || wrongKind(d.after) != "" }
+func (d *diffRun) hasWrongKind() bool {
+	return sniff.KindOf(d.before) != sniff.RobotsTxt || sniff.KindOf(d.after) != sniff.RobotsTxt
+}
 
 // filter leaves only what is newly blocked, if that was asked for.
 func (d *diffRun) filter(result diff.Result) diff.Result {

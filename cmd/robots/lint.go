@@ -81,12 +81,11 @@ func (r *lintRun) ignore(list string) error {
 }
 
 func (r *lintRun) lintSource(ctx context.Context, source string) {
-	file, err := r.loadSource(ctx, source)
+	src, err := r.loadSource(ctx, source)
 	if err != nil {
 		r.fail(err)
 		return
 	}
-	src := file.body
 	if r.fix {
 		src = r.fixFile(ctx, source, src)
 	}

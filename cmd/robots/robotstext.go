@@ -11,7 +11,6 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/sniff"
-	"github.com/robots/robots/internal/syntax"
 )
 
 // readRobotsText is readSource with a note on a file that gives surprising verdicts.
@@ -20,11 +19,11 @@ func (a *app) readRobotsText(ctx context.Context, source string) ([]byte, error)
 	if err != nil {
 		return nil, err
 	}
-	name, kind := sourceName(source), wrongKind(src)
+	name, kind := sourceName(source), sniff.KindOf(src)
 	switch {
-	case kind == htmlPage, len(src) > robots.DefaultMaxSize:
+	case kind == sniff.HTML, len(src) > robots.DefaultMaxSize:
 		// These are reported when the file is read or parsed.
-	case kind != "":
+	case kind != sniff.RobotsTxt:
 		a.note(fmt.Sprintf("%s is %s, not a robots.txt", name, kind))
 	case len(src) == 0 && !isURL(source):
 		a.note(name + " is empty, so it allows everything")
@@ -35,36 +34,4 @@ func (a *app) readRobotsText(ctx context.Context, source string) ([]byte, error)
 			name, dialect.EngineLimit>>10))
 	}
 	return src, nil
-}
-
-// A fileKind is a phrase for a file that is not a robots.txt.
-type fileKind string
-
-const (
-	htmlPage  fileKind = "an HTML page"
-	richText  fileKind = "an RTF document" // what TextEdit saves by default
-	otherData fileKind = "some other kind of file"
-)
-
-// wrongKind returns what src is, or "" if it is a robots.txt. A file that is empty
-// or has only comments is a robots.txt.
-func wrongKind(src []byte) fileKind {
-	if bytes.HasPrefix(src, []byte(`{\rtf`)) {
-		return richText
-	}
-	if sniff.IsHTML(src) && !syntax.HasRecord(src) {
-		return htmlPage
-	}
-	var kind fileKind
-	var s syntax.Scanner
-	s.Reset(src, dialect.RFC9309, len(src))
-	for s.Scan() {
-		if s.Kind.IsRecord() {
-			return ""
-		}
-		if s.Kind != syntax.Blank && s.Kind != syntax.Comment {
-			kind = otherData
-		}
-	}
-	return kind
 }

@@ -22,22 +22,16 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// A sourceFile is the content of a SOURCE.
-type sourceFile struct {
-	body    []byte // at most one byte more than robots.DefaultMaxSize
-	missing bool   // the site has no robots.txt; body is empty
-}
-
 // readSource returns the text of a SOURCE. It is like loadSource, and also refuses
 // a URL that answers with an HTML page.
 func (a *app) readSource(ctx context.Context, source string) ([]byte, error) {
-	f, err := a.loadSource(ctx, source)
-	if err != nil || !sniff.IsHTML(f.body) {
-		return f.body, err
+	src, err := a.loadSource(ctx, source)
+	if err != nil || !sniff.IsHTML(src) {
+		return src, err
 	}
 	name := sourceName(source)
 	switch {
-	case syntax.HasRecord(f.body):
+	case syntax.HasRecord(src):
 		a.note(name + " starts with HTML; crawlers skip the markup and read the other lines")
 	case !isURL(source):
 		a.note(name + " is an HTML page, not a robots.txt; it has no rules")
@@ -46,13 +40,14 @@ func (a *app) readSource(ctx context.Context, source string) ([]byte, error) {
 	default:
 		return nil, fmt.Errorf("%s is an HTML page, not a robots.txt; for the site's own file, give the URL without a path", name)
 	}
-	return f.body, nil
+	return src, nil
 }
 
-// loadSource returns the content of a SOURCE, even if that is HTML. A site that
-// answers 404 or 410 has no robots.txt, which is noted on standard error. Any
+// loadSource returns the content of a SOURCE, even if that is HTML. It reads at
+// most one byte more than robots.DefaultMaxSize. A site that answers 404 or 410 has
+// no robots.txt, which is noted on standard error and gives empty content. Any
 // other answer that is not the file is an error.
-func (a *app) loadSource(ctx context.Context, source string) (sourceFile, error) {
+func (a *app) loadSource(ctx context.Context, source string) ([]byte, error) {
 	if isURL(source) {
 		return a.download(ctx, source)
 	}
@@ -60,19 +55,18 @@ func (a *app) loadSource(ctx context.Context, source string) (sourceFile, error)
 	if source != "-" {
 		f, err := os.Open(source)
 		if err != nil {
-			return sourceFile{}, fmt.Errorf("open %s: %w", origin.Redact(source), errors.Unwrap(err))
+			return nil, fmt.Errorf("open %s: %w", origin.Redact(source), errors.Unwrap(err))
 		}
 		defer f.Close()
 		r = f
 	}
-	body, err := io.ReadAll(io.LimitReader(r, robots.DefaultMaxSize+1))
-	return sourceFile{body: body}, err
+	return io.ReadAll(io.LimitReader(r, robots.DefaultMaxSize+1))
 }
 
-func (a *app) download(ctx context.Context, source string) (sourceFile, error) {
+func (a *app) download(ctx context.Context, source string) ([]byte, error) {
 	name := sourceName(source)
 	if _, err := siteOf(source); err != nil {
-		return sourceFile{}, fmt.Errorf("%s is not a valid URL: %w", name, err)
+		return nil, fmt.Errorf("%s is not a valid URL: %w", name, err)
 	}
 	a.net.credentials.Add(source)
 	if _, path, _ := origin.Split(source); len(path) > 1 && strings.HasSuffix(path, "/") {
@@ -81,29 +75,28 @@ func (a *app) download(ctx context.Context, source string) (sourceFile, error) {
 	if isSiteRobots(name) {
 		return a.downloadSiteRobots(ctx, name)
 	}
-	body, err := a.downloadFile(ctx, name)
-	return sourceFile{body: body}, err
+	return a.downloadFile(ctx, name)
 }
 
 // downloadSiteRobots downloads a site's robots.txt as a crawler does.
-func (a *app) downloadSiteRobots(ctx context.Context, fileURL string) (sourceFile, error) {
+func (a *app) downloadSiteRobots(ctx context.Context, fileURL string) ([]byte, error) {
 	client, err := fetch.New(a.net.fetchConfig())
 	if err != nil {
-		return sourceFile{}, err
+		return nil, err
 	}
 	r, err := client.Robots(ctx, fileURL)
 	switch {
 	case err != nil:
-		return sourceFile{}, err
+		return nil, err
 	case r.TooManyRedirects:
-		return sourceFile{}, fmt.Errorf("%s has too many redirects, or a redirect loop; crawlers treat that as an empty file", fileURL)
+		return nil, fmt.Errorf("%s has too many redirects, or a redirect loop; crawlers treat that as an empty file", fileURL)
 	case r.Status == http.StatusNotFound || r.Status == http.StatusGone:
 		a.note(fmt.Sprintf("%s answers %d, which crawlers take for an empty file", fileURL, r.Status))
-		return sourceFile{missing: true}, nil
+		return nil, nil
 	case r.Status >= 400:
-		return sourceFile{}, fmt.Errorf("%w; a crawler that gets the same answer may fetch everything", statusError(fileURL, r.Status))
+		return nil, fmt.Errorf("%w; a crawler that gets the same answer may fetch everything", statusError(fileURL, r.Status))
 	}
-	return sourceFile{body: r.Source()}, nil
+	return r.Source(), nil
 }
 
 // downloadFile downloads a file that the user named. That is not crawling, so the

@@ -1,8 +1,54 @@
-// Package sniff recognises responses that are not what was asked for: an HTML
-// page in place of a robots.txt, and a firewall's challenge in place of anything.
+// Package sniff recognizes content that is not what was asked for: another kind of
+// file in place of a robots.txt, and a firewall's challenge in place of anything.
 package sniff
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/syntax"
+)
+
+// A Kind says what a file is. Its value is a phrase for a message.
+type Kind string
+
+// The kinds of file.
+const (
+	RobotsTxt Kind = "a robots.txt"
+	HTML      Kind = "an HTML page"
+	RichText  Kind = "an RTF document" // what TextEdit saves by default
+	Other     Kind = "some other kind of file"
+)
+
+// KindOf returns what src is. A file that is empty or has only comments is a
+// robots.txt. So is one that has real records among HTML or other text.
+func KindOf(src []byte) Kind {
+	switch {
+	case bytes.HasPrefix(src, []byte(`{\rtf`)):
+		return RichText
+	case syntax.HasRecord(src):
+		return RobotsTxt
+	case IsHTML(src):
+		return HTML
+	}
+	// Any record that is left is weak evidence, such as a line without a colon.
+	kind := RobotsTxt
+	var s syntax.Scanner
+	s.Reset(src, dialect.RFC9309, len(src))
+	for s.Scan() {
+		isProse := s.Kind == syntax.Host && !s.HasColon() // as in "Host unreachable"
+		switch {
+		case s.Kind == syntax.UserAgent:
+			return RobotsTxt
+		case s.Kind == syntax.Host && !isProse && kind == RobotsTxt:
+			return RobotsTxt // After other text, it may be an HTTP header.
+		case s.Kind == syntax.Blank, s.Kind == syntax.Comment:
+		case isProse, !s.Kind.IsRecord():
+			kind = Other
+		}
+	}
+	return kind
+}
 
 // IsHTML reports whether body, which should be a robots.txt, starts with markup.
 // The Content-Type does not help, since many sites serve real files as text/html.
