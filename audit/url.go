@@ -10,6 +10,7 @@ import (
 
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pattern"
+	"github.com/robots/robots/internal/urlescape"
 )
 
 // checkURL returns an error if rawURL is not one that the audit can request.
@@ -38,9 +39,10 @@ func parseURL(rawURL string) (*url.URL, error) {
 		return nil, errors.New("the scheme is not http or https")
 	}
 	path, query := pathAndQuery(rawURL)
-	path = unsafeInPath.ReplaceAllStringFunc(escapeStrayPercents(path), url.PathEscape)
-	query = unsafeInQuery.ReplaceAllStringFunc(query, url.PathEscape)
-	u, err := url.Parse(site + cmp.Or(path, "/") + query)
+	if strings.ContainsFunc(path+query, func(r rune) bool { return r < ' ' || r == 0x7f }) {
+		return nil, errors.New("the URL has a control character")
+	}
+	u, err := url.Parse(site + cmp.Or(urlescape.Path(path), "/") + urlescape.Query(query))
 	if err != nil {
 		return nil, errors.Unwrap(err) // the outer error repeats the URL
 	}
@@ -55,28 +57,10 @@ func pathAndQuery(rawURL string) (path, query string) {
 	return path, rest[len(path):]
 }
 
-// Package url refuses a path with a stray "%". For a path with an unsafe character,
-// it decodes the escapes that are there, so "/é%2Fb" would become another page.
-var (
-	percent       = regexp.MustCompile(`%([[:xdigit:]]{2})?`)
-	unsafeInPath  = regexp.MustCompile("[^[:ascii:]]+|[ \"<>\\\\^`{|}]")
-	unsafeInQuery = regexp.MustCompile(`[^[:ascii:]]+|[ "<>]`)
-)
-
-// escapeStrayPercents escapes each "%" that does not start an escape.
-func escapeStrayPercents(path string) string {
-	return percent.ReplaceAllStringFunc(path, func(match string) string {
-		if match == "%" {
-			return "%25"
-		}
-		return match
-	})
-}
-
 // hasStrayPercent reports whether the path of a URL is like "/sale/100%".
 func hasStrayPercent(rawURL string) bool {
 	path, _ := pathAndQuery(rawURL)
-	return escapeStrayPercents(path) != path
+	return urlescape.HasStrayPercent(path)
 }
 
 // resolve returns the URL that a Location header leads to, without any user name
@@ -96,10 +80,14 @@ func resolve(base *url.URL, location string) (string, error) {
 	return resolved, checkURL(resolved)
 }
 
+var percentEscape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+
 // samePage reports whether two URLs name one page. The case of the letters in an
 // escape does not matter.
 func samePage(a, b string) bool {
-	key := func(rawURL string) string { return percent.ReplaceAllStringFunc(normalURL(rawURL), strings.ToUpper) }
+	key := func(rawURL string) string {
+		return percentEscape.ReplaceAllStringFunc(normalURL(rawURL), strings.ToUpper)
+	}
 	return key(a) == key(b)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/urlescape"
 )
 
 // maxURLBytes limits the total length of a page's URLs. Without it, a long base
@@ -94,9 +95,9 @@ func (r *resolver) resolve(ref string) (string, bool) {
 
 	// The fields are set directly, because url.Parse would take "//a" for a host
 	// and refuse "1:2".
-	relative := &url.URL{RawPath: escape(path, true), ForceQuery: query == "?"}
-	relative.Path, _ = url.PathUnescape(relative.RawPath) // escape leaves no invalid escapes
-	relative.RawQuery = escape(r.encodeQuery(strings.TrimPrefix(query, "?")), false)
+	relative := &url.URL{RawPath: urlescape.Path(path), ForceQuery: query == "?"}
+	relative.Path, _ = url.PathUnescape(relative.RawPath) // RawPath has no invalid escapes
+	relative.RawQuery = urlescape.Query(r.encodeQuery(strings.TrimPrefix(query, "?")))
 	return base.ResolveReference(relative).String(), true
 }
 
@@ -161,28 +162,3 @@ func (r *resolver) encodeQuery(query string) string {
 	}
 	return encoded
 }
-
-// escape percent-encodes the bytes that cannot be sent in a path or a query.
-func escape(s string, isPath bool) string {
-	const hex = "0123456789ABCDEF"
-	var b strings.Builder
-	b.Grow(len(s))
-	for i := range len(s) {
-		c := s[i]
-		needsEscape := c <= ' ' || c >= 0x7f || c == '"' || c == '<' || c == '>'
-		if isPath && !needsEscape {
-			needsEscape = c == '^' || c == '`' || c == '{' || c == '|' || c == '}' || c == '%' && !startsWithEscape(s[i:])
-		}
-		if needsEscape {
-			b.Write([]byte{'%', hex[c>>4], hex[c&0xf]})
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
-}
-
-// startsWithEscape reports whether two hexadecimal digits follow the "%" at s[0].
-func startsWithEscape(s string) bool { return len(s) >= 3 && isHex(s[1]) && isHex(s[2]) }
-
-func isHex(c byte) bool { return ascii.IsDigit(c) || 'a' <= ascii.Lower(c) && ascii.Lower(c) <= 'f' }

@@ -1,0 +1,57 @@
+// Package urlescape repairs the URLs that sites write, so that they can be requested.
+//
+// Package net/url refuses a path with a stray "%", such as "/sale/100%". If a path
+// has a character that needs an escape, net/url decodes the escapes that are there,
+// so "/é%2Fb" would become another page. This package only adds escapes.
+package urlescape
+
+import (
+	"strings"
+
+	"github.com/robots/robots/internal/ascii"
+)
+
+// Path percent-encodes the bytes that cannot be sent in a path, including each "%"
+// that does not start an escape.
+func Path(path string) string { return escape(path, true) }
+
+// Query percent-encodes the bytes that cannot be sent in a query.
+func Query(query string) string { return escape(query, false) }
+
+// HasStrayPercent reports whether path has a "%" that does not start an escape.
+func HasStrayPercent(path string) bool {
+	for i := range len(path) {
+		if isStrayPercent(path[i:]) {
+			return true
+		}
+	}
+	return false
+}
+
+func escape(s string, isPath bool) string {
+	const hex = "0123456789ABCDEF"
+	var b strings.Builder
+	b.Grow(len(s))
+	for i := range len(s) {
+		c := s[i]
+		if isAlwaysUnsafe(c) || isPath && (isUnsafeInPath(c) || isStrayPercent(s[i:])) {
+			b.Write([]byte{'%', hex[c>>4], hex[c&0xf]})
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
+}
+
+func isAlwaysUnsafe(c byte) bool { return c <= ' ' || c >= 0x7f || c == '"' || c == '<' || c == '>' }
+
+func isUnsafeInPath(c byte) bool {
+	return c == '\\' || c == '^' || c == '`' || c == '{' || c == '|' || c == '}'
+}
+
+// isStrayPercent reports whether s starts with a "%" that two hexadecimal digits do not follow.
+func isStrayPercent(s string) bool {
+	return s[0] == '%' && (len(s) < 3 || !isHex(s[1]) || !isHex(s[2]))
+}
+
+func isHex(c byte) bool { return ascii.IsDigit(c) || 'a' <= ascii.Lower(c) && ascii.Lower(c) <= 'f' }
