@@ -8,6 +8,7 @@ import (
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pattern"
+	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -35,7 +36,7 @@ func newRuleLine(kind syntax.Kind, written string) (*line, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !strings.HasPrefix(value, "/") && !strings.HasPrefix(value, "*") {
+	if !record.StartsLikePattern(value) {
 		return nil, fmt.Errorf("edit: the pattern %q would match nothing; it must start with / or *", written)
 	}
 	return newLine(recordText(kind, value)), nil

@@ -7,6 +7,7 @@ import (
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -68,7 +69,7 @@ func kindOf(key string) syntax.Kind { return syntax.KindOf([]byte(key), false) }
 func fitsKind(value string, kind syntax.Kind) bool {
 	switch {
 	case kind.IsRule():
-		return value == "" || startsLikePattern(value)
+		return value == "" || record.StartsLikePattern(value)
 	case kind == syntax.UserAgent:
 		return value == agent.Star || agent.IsToken(nameInValue(value))
 	case kind == syntax.Sitemap, kind == syntax.License:
@@ -175,7 +176,7 @@ func checkUnknownKeys(p *pass) {
 	for l := range p.unreadLines() {
 		switch {
 		case !hasUnknownKey(l):
-		case slices.Contains(wordsForDisallow, ascii.ToLower(l.key)) && startsLikePattern(l.value):
+		case slices.Contains(wordsForDisallow, ascii.ToLower(l.key)) && record.StartsLikePattern(l.value):
 			p.report(l.atKey(), Warning, "crawlers ignore %s; only Disallow blocks a path", quote(l.key))
 		default:
 			p.report(l.atKey(), Hint, "%s is not a common key, so most crawlers ignore the line", quote(l.key))
@@ -266,7 +267,7 @@ func checkTwoRecords(p *pass) {
 // resemblesRule reports whether text is a word close to Allow or Disallow, and then a pattern.
 func resemblesRule(text string) bool {
 	word, rest := ascii.CutSpace(text)
-	return startsLikePattern(rest) && slices.ContainsFunc(kindsNear(word), syntax.Kind.IsRule)
+	return record.StartsLikePattern(rest) && slices.ContainsFunc(kindsNear(word), syntax.Kind.IsRule)
 }
 
 func checkJunk(p *pass) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -75,12 +76,10 @@ var patternChecks = []check{
 	},
 }
 
-func startsLikePattern(s string) bool { return strings.HasPrefix(s, "/") || strings.HasPrefix(s, "*") }
-
 func checkLeadingSlash(p *pass) {
 	hosts := p.ownHosts()
 	for l := range p.rules() {
-		if startsLikePattern(l.value) {
+		if record.StartsLikePattern(l.value) {
 			continue
 		}
 		found := p.report(l.atValue(), Error, "every path starts with /, so %s matches nothing", quote(l.value))
@@ -177,7 +176,7 @@ func checkDollars(p *pass) {
 func listedPaths(pattern string) []string {
 	paths := strings.FieldsFunc(pattern, func(r rune) bool { return r == ' ' || r == '\t' || r == ',' || r == ';' })
 	isNotPath := func(s string) bool {
-		return !startsLikePattern(s) || strings.HasPrefix(s, "//") || strings.Trim(s, "/*$") == ""
+		return !record.StartsLikePattern(s) || strings.HasPrefix(s, "//") || strings.Trim(s, "/*$") == ""
 	}
 	if len(paths) < 2 || slices.ContainsFunc(paths, isNotPath) {
 		return nil

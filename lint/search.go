@@ -9,6 +9,7 @@ import (
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/pathsearch"
+	"github.com/robots/robots/internal/record"
 )
 
 // SiteBlocked means that a search engine, or every unnamed crawler, may fetch no page.
@@ -26,14 +27,7 @@ var searchChecks = []check{
 const googlebot = "Googlebot"
 
 // blocksEverything reports whether r is a Disallow rule that matches every path.
-func blocksEverything(r robots.Rule) bool {
-	pattern := r.Pattern
-	if strings.HasSuffix(pattern, "*$") {
-		pattern = strings.TrimSuffix(pattern, "$")
-	}
-	literal := strings.Trim(pattern, "*")
-	return isRestriction(r) && (literal == "" || literal == "/")
-}
+func blocksEverything(r robots.Rule) bool { return !r.Allow && record.MatchesEveryPath(r.Pattern) }
 
 // closingLine returns the line that keeps a crawler from fetching any page, or 0.
 // Rules that allow only styles, images and the like do not count as exceptions.

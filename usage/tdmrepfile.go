@@ -15,6 +15,7 @@ import (
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/sizelimit"
 	"github.com/robots/robots/internal/sniff"
 	"github.com/robots/robots/internal/status"
@@ -183,7 +184,7 @@ func parseTDMEntry(raw json.RawMessage) (entry tdmEntry, ok bool) {
 
 	// A location that is missing, is a whole URL or lacks its first slash can
 	// reserve pages, but cannot release them.
-	if !startsLikePattern(entry.location) {
+	if !record.StartsLikePattern(entry.location) {
 		if _, path, absolute := origin.Split(entry.location); absolute {
 			entry.location = path
 		}

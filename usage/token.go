@@ -6,6 +6,7 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
@@ -92,10 +93,10 @@ func firstMistake(token *robots.Rules) (robots.Record, bool) {
 		case disallow:
 			// A whole URL, a path without its first slash and a list of paths
 			// do not match what they were meant to.
-			ok = line.Value == "" || startsLikePattern(line.Value) && !strings.Contains(line.Value, " /")
+			ok = line.Value == "" || record.StartsLikePattern(line.Value) && !strings.Contains(line.Value, " /")
 		default:
 			// Any other line with a path may be a rule with a wrong key, as "Deny: /" is.
-			ok = !startsLikePattern(line.Value) || isKnownKey(line.Key)
+			ok = !record.StartsLikePattern(line.Value) || isKnownKey(line.Key)
 		}
 		if !ok {
 			return line, true
@@ -103,8 +104,6 @@ func firstMistake(token *robots.Rules) (robots.Record, bool) {
 	}
 	return robots.Record{}, false
 }
-
-func startsLikePattern(s string) bool { return s != "" && (s[0] == '/' || s[0] == '*') }
 
 // isKnownKey reports whether key is that of a record whose value may start with a path.
 func isKnownKey(key string) bool {

@@ -80,12 +80,9 @@ func (a *app) aiReport(ctx context.Context, source string) (*aireport.Report, er
 	if err != nil {
 		return nil, err
 	}
-	files := make(map[robots.Dialect]*robots.File)
-	for _, d := range []robots.Dialect{robots.RFC9309, robots.Google, robots.Yandex} {
-		files[d], err = parseSource(source, src, d)
-		if err != nil {
-			return nil, err
-		}
+	files, err := parseInEveryDialect(source, src)
+	if err != nil {
+		return nil, err
 	}
 	return aireport.New(files), nil
 }

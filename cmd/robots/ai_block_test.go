@@ -188,3 +188,10 @@ func TestBlockCorpus(t *testing.T) {
 		}
 	}
 }
+
+func TestBlockSeesEverySpellingOfTheWholeSite(t *testing.T) {
+	for _, pattern := range []string{"/", "*", "/*$", "*/"} {
+		src := "User-agent: *\nDisallow: " + pattern + "\n"
+		assert.Equal(t, src, checkBlock(t, "user", src).stdout)
+	}
+}

@@ -71,7 +71,7 @@ func (a *app) diff(ctx context.Context, args []string) error {
 		if len(d.before) > robots.DefaultMaxSize {
 			large = sources[0]
 		}
-		return fmt.Errorf("%s is larger than the limit of %d MiB", sourceName(large), robots.DefaultMaxSize>>20)
+		return tooLargeError(large)
 	}
 	return err
 }

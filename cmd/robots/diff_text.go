@@ -15,6 +15,7 @@ import (
 	"github.com/robots/robots/diff"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/record"
 )
 
 // A diffReport is the text output of diff. It shows each change once, under a
@@ -114,7 +115,7 @@ func (r *diffReport) addVerdict(c diff.Change) {
 // coversEverything reports whether a rule matches every path. The zero Rule, which
 // stands for no rule, does.
 func coversEverything(rule robots.Rule) bool {
-	return strings.Trim(strings.TrimPrefix(strings.TrimLeft(rule.Pattern, "*"), "/"), "*") == ""
+	return rule.Pattern == "" || record.MatchesEveryPath(rule.Pattern)
 }
 
 func (r *diffReport) nowVerdict(c diff.Change) string {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/sniff"
 	httpstatus "github.com/robots/robots/internal/status"
@@ -180,7 +181,23 @@ func sourceName(source string) string {
 func parseSource(source string, src []byte, d robots.Dialect) (*robots.File, error) {
 	f, err := robots.Parse(src, robots.WithDialect(d))
 	if err != nil {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", sourceName(source), robots.DefaultMaxSize>>20)
+		return nil, tooLargeError(source)
 	}
 	return f, nil
+}
+
+func parseInEveryDialect(source string, src []byte) (map[robots.Dialect]*robots.File, error) {
+	files := make(map[robots.Dialect]*robots.File)
+	for d := range robots.Dialect(dialect.Count) {
+		f, err := parseSource(source, src, d)
+		if err != nil {
+			return nil, err
+		}
+		files[d] = f
+	}
+	return files, nil
+}
+
+func tooLargeError(source string) error {
+	return fmt.Errorf("%s is larger than the limit of %d MiB", sourceName(source), robots.DefaultMaxSize>>20)
 }

@@ -144,3 +144,17 @@ func ValidURL(value string) bool {
 	scheme, _, _ := strings.Cut(o, "://")
 	return err == nil && (scheme == "http" || scheme == "https" || scheme == "ftp")
 }
+
+// StartsLikePattern reports whether value starts with "/" or "*". Any other pattern
+// of a rule matches nothing.
+func StartsLikePattern(value string) bool { return value != "" && (value[0] == '/' || value[0] == '*') }
+
+// MatchesEveryPath reports whether the pattern of a rule is "/" or means the same,
+// as "*", "/*" and "/*$" do.
+func MatchesEveryPath(pattern string) bool {
+	if strings.HasSuffix(pattern, "*$") {
+		pattern = strings.TrimSuffix(pattern, "$")
+	}
+	literal := strings.Trim(pattern, "*")
+	return pattern != "" && (literal == "" || literal == "/")
+}
