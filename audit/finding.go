@@ -72,7 +72,7 @@ func (f *findings) add(severity lint.Severity, code Code, format string, args ..
 }
 
 // quote makes a URL, or other text from a site, short and safe for a message.
-func quote(s string) string { return `"` + printable.Short(origin.Redact(s), 200) + `"` }
+func quote(s string) string { return printable.Quote(origin.Redact(s), 200) }
 
 // describe makes an error short and safe for a message.
 func describe(err error) string {

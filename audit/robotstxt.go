@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/sniff"
+	"github.com/robots/robots/internal/status"
 )
 
 // siteRules is the robots.txt that governs one URL, read in one dialect.
@@ -56,7 +56,7 @@ func (a *auditor) rulesFor(ctx context.Context, l link, agent string) siteRules 
 // stateOf returns the state of a robots.txt that had a final answer.
 func (a *auditor) stateOf(live fetch.Robots) RobotsState {
 	switch {
-	case live.Status == http.StatusNotFound || live.Status == http.StatusGone:
+	case status.IsMissing(live.Status):
 		return RobotsMissing
 	case live.Status >= 400:
 		return RobotsRefused

@@ -160,7 +160,7 @@ func (l *line) withValue(value string) string {
 // quoted returns the text of l for an error message.
 func (l *line) quoted() string {
 	const maxLength = 100
-	return `"` + printable.Short(l.text, maxLength) + `"`
+	return printable.Quote(l.text, maxLength)
 }
 
 // bySerial orders lines by the time at which they were parsed or added.

@@ -77,7 +77,7 @@ func (r *report) fix(text string) { r.Fix, r.AutoFix = text, true }
 func (r *report) suggest(text string) { r.Fix, r.AutoFix = text, false }
 
 // quote makes text from the file fit for a message.
-func quote(s string) string { return `"` + printable.Short(s, 80) + `"` }
+func quote(s string) string { return printable.Quote(s, 80) }
 
 // runChecks runs the checks of a table, and returns the sorted reports that are
 // neither ignored nor explained better by another report.

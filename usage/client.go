@@ -14,6 +14,7 @@ import (
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/statement"
+	"github.com/robots/robots/internal/status"
 	"github.com/robots/robots/page"
 )
 
@@ -100,7 +101,7 @@ func whyHidden(site fetch.Robots) string {
 	switch {
 	case site.TooManyRedirects:
 		return "too many redirects"
-	case isRefused(site.Status):
+	case status.IsRefused(site.Status):
 		return describeStatus(site.Status)
 	}
 	return ""

@@ -55,7 +55,7 @@ type tdmEntry struct {
 // as a [Problem], unless the header, the page or an entry before the fault decides.
 func ReadTDMRep(statusCode int, body io.Reader) *TDMRep {
 	switch meaning := status.Of(statusCode); {
-	case isRefused(statusCode):
+	case status.IsRefused(statusCode):
 		return &TDMRep{failure: describeStatus(statusCode)}
 	case meaning == status.NoFile, meaning == status.File && body == nil:
 		return new(TDMRep)
@@ -81,12 +81,6 @@ func ReadTDMRep(statusCode int, body io.Reader) *TDMRep {
 		t.failure, t.temporary = UnreachableTDMRep(err).failure, true
 	}
 	return t
-}
-
-// isRefused reports whether a status says that the crawler may not have a file,
-// which leaves open whether there is one.
-func isRefused(code int) bool {
-	return code == http.StatusUnauthorized || code == http.StatusForbidden || code == http.StatusUnavailableForLegalReasons
 }
 
 func describeStatus(code int) string {

@@ -25,7 +25,7 @@ func TestAIGolden(t *testing.T) {
 }
 
 // aiRows runs "robots ai -json" on a file, and returns the rows by crawler.
-func aiRows(t *testing.T, src string) (map[string]aiRow, status) {
+func aiRows(t *testing.T, src string) (map[string]aiRow, exitStatus) {
 	t.Helper()
 	r := run(t, src, "ai -json -")
 	rows := make(map[string]aiRow)
@@ -44,7 +44,7 @@ func TestAIAccess(t *testing.T) {
 		allowed    bool
 		access     aireport.Access
 		line       int
-		status     status
+		status     exitStatus
 	}{
 		{"", "GPTBot", true, aireport.Allowed, 0, clean},
 		{"User-agent: *\nAllow: /", "GPTBot", true, aireport.Allowed, 2, clean},

@@ -15,6 +15,7 @@ import (
 	"github.com/robots/robots/cmd/robots/internal/urllist"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
+	"github.com/robots/robots/internal/status"
 	"github.com/robots/robots/lint"
 	"github.com/robots/robots/sitemap"
 )
@@ -185,7 +186,7 @@ func (a *app) auditTargets(ctx context.Context, opts *listOptions, args []string
 	}
 	list, err := a.loadURLs(ctx, opts, args, wholeURLs)
 	if errors.Is(err, urllist.ErrHTML) && isURL(opts.source) {
-		message := fmt.Sprintf(`"%s" is an HTML page, not a sitemap or a list, so no URLs were read from it`, printable.Short(origin.Redact(opts.source), 200))
+		message := fmt.Sprintf("%s is an HTML page, not a sitemap or a list, so no URLs were read from it", printable.Quote(origin.Redact(opts.source), 200))
 		findings = append(findings, audit.Finding{Code: audit.BadSitemap, Severity: lint.Warning, Message: message})
 		list, err = urlList{}, nil
 		if len(args) > 0 {
@@ -216,9 +217,9 @@ func sitemapFinding(err error) (finding audit.Finding, incomplete bool) {
 		if warning.Kind == sitemap.NoURLs || warning.Kind == sitemap.OtherHost {
 			finding.Severity = lint.Hint
 		}
-		return finding, warning.Kind == sitemap.InvalidURL || warning.Kind == sitemap.MalformedXML
+		return finding, mayLoseURLs(warning)
 	}
 	failure, _ := errors.AsType[*sitemap.Error](err)
-	missing := failure != nil && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone)
+	missing := failure != nil && status.IsMissing(failure.Status)
 	return finding, !missing && !errors.Is(err, sitemap.ErrNotSitemap)
 }

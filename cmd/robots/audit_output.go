@@ -112,7 +112,7 @@ func (w *auditWriter) write(row auditRow) {
 	w.stdout.Flush() // the next row may take long
 }
 
-func (r auditRow) exitStatus() status {
+func (r auditRow) exitStatus() exitStatus {
 	switch {
 	case r.Error != "":
 		return failed

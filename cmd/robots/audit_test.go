@@ -43,7 +43,7 @@ func auditRows(t *testing.T, got result) (pages, sites []auditRow) {
 	return pages, sites
 }
 
-func auditJSON(t *testing.T, args ...string) (pages, sites []auditRow, exit status) {
+func auditJSON(t *testing.T, args ...string) (pages, sites []auditRow, exit exitStatus) {
 	t.Helper()
 	got := runWithArgs(t, append([]string{"audit", "-json"}, args...)...)
 	pages, sites = auditRows(t, got)
@@ -194,7 +194,7 @@ func TestAuditRobotsStates(t *testing.T) {
 		state   audit.RobotsState
 		crawl   audit.Answer
 		finding string
-		exit    status
+		exit    exitStatus
 	}{
 		{answerWith{body: "User-agent: *\nAllow: /"}, audit.RobotsFound, audit.Yes, "", clean},
 		{answerWith{header: "Content-Type: text/html", body: "<pre>\nUser-agent: *\nDisallow: /"}, audit.RobotsFound, audit.No, "", found},

@@ -13,6 +13,7 @@ import (
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
 	"github.com/robots/robots/internal/sniff"
+	"github.com/robots/robots/internal/status"
 	"github.com/robots/robots/internal/urlpool"
 )
 
@@ -128,7 +129,7 @@ func newRemark(got fetch.Robots) remark {
 	case got.TooManyRedirects:
 		const reason = "robots.txt redirects too many times"
 		return remark{reason, reason + consequence}
-	case got.Status == http.StatusUnauthorized || got.Status == http.StatusForbidden:
+	case status.IsRefused(got.Status):
 		return remark{answers, answers + ", so its rules are unknown" + consequence + ". If the site needs a password, put it in the URL"}
 	case got.Status >= http.StatusBadRequest:
 		return remark{reason: answers}

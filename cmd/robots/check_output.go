@@ -95,7 +95,7 @@ func (t *checkTally) add(rows []checkRow) {
 	}
 }
 
-func (t *checkTally) status() status {
+func (t *checkTally) status() exitStatus {
 	switch {
 	case t.verdicts[unreachable] > 0:
 		return failed

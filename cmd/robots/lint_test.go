@@ -21,7 +21,7 @@ func TestLintExitStatus(t *testing.T) {
 	const hint, warning, mistake = "Host: a.test\n", "Sitemap: /a.xml\n", "Disallow: /a\n"
 	tests := []struct {
 		src, flags string
-		want       status
+		want       exitStatus
 	}{
 		{hint, "", clean},
 		{hint, "-fail-on hint", found},

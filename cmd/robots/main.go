@@ -19,13 +19,13 @@ import (
 	"github.com/robots/robots/internal/printable"
 )
 
-// A status is an exit status. A run exits with the highest one that it raised.
-type status int
+// An exitStatus is the outcome of a run. A run exits with the highest one that it raised.
+type exitStatus int
 
 const (
-	clean  status = iota // there is nothing to report
-	found                // something is blocked, found or changed
-	failed               // some or all of the job could not be done
+	clean  exitStatus = iota // there is nothing to report
+	found                    // something is blocked, found or changed
+	failed                   // some or all of the job could not be done
 )
 
 // An app is one run of the command.
@@ -41,7 +41,7 @@ type app struct {
 	progress    bool // standard error is a terminal that can show progress
 
 	progressShown bool
-	status        status
+	status        exitStatus
 	cancel        context.CancelFunc // ends the subcommand's context
 }
 
@@ -67,7 +67,7 @@ func main() {
 // run runs the subcommand that args name. The subcommand's context ends on an
 // interrupt, which is the end of ctx, and at the first failed write to standard
 // output. The subcommand then only has to return; run reports the cause.
-func (a *app) run(ctx context.Context, args []string) status {
+func (a *app) run(ctx context.Context, args []string) exitStatus {
 	if len(args) == 0 {
 		usage(a.stderr)
 		return failed
@@ -109,7 +109,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 	return commands[i].run(a, ctx, args)
 }
 
-func (a *app) raiseStatus(s status) { a.status = max(a.status, s) }
+func (a *app) raiseStatus(s exitStatus) { a.status = max(a.status, s) }
 
 // note writes a line to standard error, without passwords or control characters.
 func (a *app) note(message string) {

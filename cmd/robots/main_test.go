@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 
 type result struct {
 	stdout, stderr string
-	status         status
+	status         exitStatus
 }
 
 // capture runs f in an app with the given standard input.

@@ -169,3 +169,11 @@ func (a *app) clearProgress() {
 		a.progressShown = false
 	}
 }
+
+// counted returns a number with a noun, such as "1 URL" or "2 URLs".
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -19,7 +19,7 @@ import (
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/sniff"
-	httpstatus "github.com/robots/robots/internal/status"
+	"github.com/robots/robots/internal/status"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -91,7 +91,7 @@ func (a *app) downloadSiteRobots(ctx context.Context, fileURL string) ([]byte, e
 		return nil, err
 	case r.TooManyRedirects:
 		return nil, fmt.Errorf("%s has too many redirects, or a redirect loop; crawlers treat that as an empty file", fileURL)
-	case r.Status == http.StatusNotFound || r.Status == http.StatusGone:
+	case status.IsMissing(r.Status):
 		a.note(fmt.Sprintf("%s answers %d, which crawlers take for an empty file", fileURL, r.Status))
 		return nil, nil
 	case r.Status >= 400:
@@ -121,7 +121,7 @@ func (a *app) downloadFile(ctx context.Context, fileURL string) ([]byte, error) 
 	switch {
 	case sniff.Response{Header: resp.Header}.IsChallenge():
 		return nil, fmt.Errorf("%s could not be read: a firewall answered with a challenge page", fileURL)
-	case httpstatus.Of(resp.StatusCode) != httpstatus.File:
+	case status.Of(resp.StatusCode) != status.File:
 		return nil, statusError(fileURL, resp.StatusCode)
 	case encoding != "" && encoding != "identity":
 		return nil, fmt.Errorf("%s could not be read: it has the Content-Encoding %.40q, which was not asked for", fileURL, encoding)

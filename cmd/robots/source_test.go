@@ -47,3 +47,10 @@ func TestSourceThatIsNotTheFile(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckNotesRefusedRobotsTxt(t *testing.T) {
+	for _, code := range []int{401, 403, 451} {
+		site := newTestSite(t, map[string]answerWith{"/robots.txt": {status: code}})
+		assert.Contains(t, run(t, "", "check "+site.URL+"/a").stderr, "its rules are unknown", code)
+	}
+}

@@ -229,7 +229,7 @@ func (l *listLoader) followIndex(ctx context.Context, list *urllist.List) error 
 // loses none is only noted.
 func (l *listLoader) reportSitemap(err error) {
 	warning, isWarning := errors.AsType[*sitemap.Warning](err)
-	losesURLs := !isWarning || warning.Kind == sitemap.InvalidURL || warning.Kind == sitemap.MalformedXML
+	losesURLs := !isWarning || mayLoseURLs(warning)
 	if losesURLs {
 		l.failures++
 	}
@@ -248,10 +248,7 @@ func (l *listLoader) reportSitemap(err error) {
 	}
 }
 
-// counted returns a number with a noun, such as "1 URL" or "2 URLs".
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+// mayLoseURLs reports whether a fault may have kept some URL of a sitemap from being read.
+func mayLoseURLs(warning *sitemap.Warning) bool {
+	return warning.Kind == sitemap.InvalidURL || warning.Kind == sitemap.MalformedXML
 }

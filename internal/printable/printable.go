@@ -39,3 +39,6 @@ func Short(s string, n int) string {
 	}
 	return String(s)
 }
+
+// Quote is like Short, with double quotes around the result.
+func Quote(s string, n int) string { return `"` + Short(s, n) + `"` }

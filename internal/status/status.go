@@ -43,3 +43,10 @@ func Of(code int) Meaning {
 	}
 	return Unsettled
 }
+
+// IsMissing reports whether a status says that there is no such file: 404 or 410.
+func IsMissing(code int) bool { return code == 404 || code == 410 }
+
+// IsRefused reports whether a status says that the client may not have a file, which
+// leaves open whether there is one: 401, 403 or 451.
+func IsRefused(code int) bool { return code == 401 || code == 403 || code == 451 }

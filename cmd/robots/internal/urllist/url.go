@@ -105,5 +105,5 @@ func trim(s string) string { return strings.TrimFunc(s, isPadding) }
 
 // quote makes text from the list fit for a message.
 func quote(s string) string {
-	return `"` + printable.Short(origin.RedactText(origin.Redact(s)), 100) + `"`
+	return printable.Quote(origin.RedactText(origin.Redact(s)), 100)
 }
