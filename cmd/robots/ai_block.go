@@ -29,8 +29,13 @@ func (a *app) aiBlock(ctx context.Context, purpose, source string, write bool) e
 	if err != nil {
 		return err
 	}
-	if kind := sniff.KindOf(src); write && kind != sniff.RobotsTxt {
+	kind := sniff.KindOf(src)
+	switch {
+	case kind == sniff.RobotsTxt:
+	case write:
 		return fmt.Errorf("%s was not changed; it does not look like a robots.txt, but like %s", source, kind)
+	case kind != sniff.HTML: // readSource has noted HTML.
+		a.noteWrongKind(source, kind)
 	}
 
 	files, err := parseInEveryDialect(source, src)

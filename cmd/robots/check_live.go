@@ -116,13 +116,13 @@ func (l *liveChecker) remarkOn(site string, got fetch.Robots) (r remark, isNew b
 	defer l.mu.Unlock()
 	r, isKnown := l.remarks[site]
 	if !isKnown {
-		r = newRemark(got)
+		r = newRemark(got, l.credentials.Header(site) != nil)
 		l.remarks[site] = r
 	}
 	return r, !isKnown
 }
 
-func newRemark(got fetch.Robots) remark {
+func newRemark(got fetch.Robots, sentPassword bool) remark {
 	const consequence = "; a crawler that gets the same answer may fetch everything"
 	answers := fmt.Sprint("robots.txt answers ", got.Status)
 	switch {
@@ -130,7 +130,11 @@ func newRemark(got fetch.Robots) remark {
 		const reason = "robots.txt redirects too many times"
 		return remark{reason, reason + consequence}
 	case status.IsRefused(got.Status):
-		return remark{answers, answers + ", so its rules are unknown" + consequence + ". If the site needs a password, put it in the URL"}
+		note := answers + ", so its rules are unknown" + consequence
+		if !sentPassword {
+			note += ". If the site needs a password, put it in the URL"
+		}
+		return remark{answers, note}
 	case got.Status >= http.StatusBadRequest:
 		return remark{reason: answers}
 	case got.Oversized:

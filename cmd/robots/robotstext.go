@@ -24,7 +24,7 @@ func (a *app) readRobotsText(ctx context.Context, source string) ([]byte, error)
 	case kind == sniff.HTML, len(src) > robots.DefaultMaxSize:
 		// These are reported when the file is read or parsed.
 	case kind != sniff.RobotsTxt:
-		a.note(fmt.Sprintf("%s is %s, not a robots.txt", name, kind))
+		a.noteWrongKind(source, kind)
 	case len(src) == 0 && !isURL(source):
 		a.note(name + " is empty, so it allows everything")
 	case bytes.HasPrefix(src, []byte("\xff\xfe")), bytes.HasPrefix(src, []byte("\xfe\xff")):
@@ -34,4 +34,8 @@ func (a *app) readRobotsText(ctx context.Context, source string) ([]byte, error)
 			name, dialect.EngineLimit>>10))
 	}
 	return src, nil
+}
+
+func (a *app) noteWrongKind(source string, kind sniff.Kind) {
+	a.note(fmt.Sprintf("%s is %s, not a robots.txt", sourceName(source), kind))
 }

@@ -16,8 +16,10 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/sniff"
 	"github.com/robots/robots/internal/status"
 	"github.com/robots/robots/internal/syntax"
@@ -56,12 +58,26 @@ func (a *app) loadSource(ctx context.Context, source string) ([]byte, error) {
 	if source != "-" {
 		f, err := os.Open(source)
 		if err != nil {
-			return nil, fmt.Errorf("open %s: %w", origin.Redact(source), errors.Unwrap(err))
+			return nil, openError(source, err)
 		}
 		defer f.Close()
 		r = f
 	}
 	return io.ReadAll(io.LimitReader(r, robots.DefaultMaxSize+1))
+}
+
+// openError describes a SOURCE that could not be opened as a file. People often
+// type a site without its scheme.
+func openError(source string, err error) error {
+	name := origin.Redact(source)
+	host, _, _ := strings.Cut(name, "/")
+	_, port, _ := strings.Cut(host, ":")
+	looksLikeSite := ascii.IsNumber(port) || record.ValidHost(host) && !ascii.ContainsFold(host, ".txt")
+	advice := ""
+	if errors.Is(err, os.ErrNotExist) && looksLikeSite {
+		advice = "; if this is a site, put https:// before it"
+	}
+	return fmt.Errorf("open %s: %w%s", name, errors.Unwrap(err), advice)
 }
 
 func (a *app) download(ctx context.Context, source string) ([]byte, error) {

@@ -54,3 +54,18 @@ func TestCheckNotesRefusedRobotsTxt(t *testing.T) {
 		assert.Contains(t, run(t, "", "check "+site.URL+"/a").stderr, "its rules are unknown", code)
 	}
 }
+
+func TestAdviceFitsTheMistake(t *testing.T) {
+	for source, isSite := range map[string]bool{
+		"example.com": true, "example.com/robots.txt": true, "127.0.0.1:8080": true,
+		"absent.txt": false, "absent/robots.txt": false, "./absent": false,
+	} {
+		assert.Equal(t, isSite, strings.Contains(run(t, "", "lint "+source).stderr, "put https:// before it"), source)
+	}
+	assert.Contains(t, run(t, "a,b\n1,2\n", "ai -block training -").stderr, "not a robots.txt")
+	assert.Contains(t, run(t, "", "check http://ann:p/w@127.0.0.1/").stderr, "has a password (not shown here)")
+
+	site := newTestSite(t, map[string]answerWith{"/robots.txt": {status: 403}})
+	assert.Contains(t, run(t, "", "check "+site.URL).stderr, "put it in the URL")
+	assert.NotContains(t, run(t, "", "check "+site.protect("secret")).stderr, "put it in the URL")
+}

@@ -50,7 +50,7 @@ func problemOf(s string, paths bool) error {
 		return errNoScheme
 	}
 	if err := origin.CheckPassword(s); err != nil {
-		return fmt.Errorf("is not a URL: %w", err)
+		return fmt.Errorf("has a password (not shown here) that makes the URL invalid: %w", err)
 	}
 	if _, err := origin.Of(s); err != nil {
 		return fmt.Errorf("is not a URL: %w", err)
