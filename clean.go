@@ -40,7 +40,8 @@ func (f *File) Clean(rawURL string) string {
 	if len(kept) == len(params) {
 		return rawURL
 	}
-	if query = strings.Join(kept, "&"); query != "" {
+	query = strings.Join(kept, "&")
+	if query != "" {
 		base += "?" + query
 	}
 	return base + rawURL[len(beforeFragment):]

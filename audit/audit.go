@@ -9,7 +9,10 @@
 // its redirects. judge.go turns the visit into a Report for each crawler, with
 // help from robotstxt.go, directives.go and mistyped.go. linked.go checks the
 // canonical URL, styles and scripts that the page names. Apart from these,
-// site.go makes the findings that concern a whole site.
+// site.go makes the findings that concern a whole site, and usage.go asks package
+// usage about the page. setup.go checks the Config and makes the clients,
+// downloadlog.go watches the downloads of robots.txt, and url.go reads URLs.
+// report.go and finding.go hold the types of the results.
 package audit
 
 import (

@@ -19,12 +19,12 @@ const (
 	googlePageLimit = 2_000_000
 )
 
-// A trace is the list of directives that address one crawler.
-type trace []robots.Directive
+// A directiveList holds the directives that address one crawler.
+type directiveList []robots.Directive
 
 // find returns the first directive that has one of the names.
-func (t trace) find(names ...string) (robots.Directive, bool) {
-	for _, d := range t {
+func (list directiveList) find(names ...string) (robots.Directive, bool) {
+	for _, d := range list {
 		if slices.Contains(names, d.Name) {
 			return d, true
 		}
@@ -48,33 +48,33 @@ func place(d robots.Directive) string {
 
 // addDirectives explains r.Directives from the tags and headers behind them.
 func (f *findings) addDirectives(r *Report, p *page.Page, now time.Time) {
-	t := trace(p.Tags.Trace(r.Agent))
-	f.addRestrictions(r, t, now)
-	f.addContradictions(t)
-	if i := slices.IndexFunc(t, func(d robots.Directive) bool { return d.Source == robots.InBody }); i >= 0 {
-		f.add(lint.Warning, OutsideHead, "%s comes after the head has ended; Google obeys it there, but other crawlers may not", place(t[i]))
+	list := directiveList(p.Tags.Trace(r.Agent))
+	f.addRestrictions(r, list, now)
+	f.addContradictions(list)
+	if i := slices.IndexFunc(list, func(d robots.Directive) bool { return d.Source == robots.InBody }); i >= 0 {
+		f.add(lint.Warning, OutsideHead, "%s comes after the head has ended; Google obeys it there, but other crawlers may not", place(list[i]))
 	}
 	f.addLateTag(p, r.Agent)
-	f.addIgnored(t)
+	f.addIgnored(list)
 }
 
-func (f *findings) addRestrictions(r *Report, t trace, now time.Time) {
+func (f *findings) addRestrictions(r *Report, list directiveList, now time.Time) {
 	if r.Directives.NoIndex {
-		d, _ := t.find("noindex", "none")
+		d, _ := list.find("noindex", "none")
 		f.add(lint.Warning, NoIndex, "%s keeps the page out of the index", place(d))
 		if r.Crawl == No {
 			f.add(lint.Error, NoIndexUnseen, "the crawler never reads the noindex, because robots.txt blocks the page; to remove the URL from the index, allow it in robots.txt")
 		}
 	}
 	if r.Directives.NoFollow {
-		d, _ := t.find("nofollow", "none")
+		d, _ := list.find("nofollow", "none")
 		f.add(lint.Warning, NoFollow, "%s keeps the page's links from being followed", place(d))
 	}
 	deadline := r.Directives.UnavailableAfter
 	if deadline.IsZero() || !now.After(deadline) {
 		return
 	}
-	for _, d := range t {
+	for _, d := range list {
 		if d.Name == "unavailable_after" && robots.ParseMetaTag("robots", d.String()).For("").UnavailableAfter.Equal(deadline) {
 			f.add(lint.Warning, Expired, "%s is in the past, which keeps the page out of the index", place(d))
 			return
@@ -89,11 +89,11 @@ var opposites = []struct{ permit, forbid []string }{
 	{[]string{"archive"}, []string{"noarchive"}},
 }
 
-func (f *findings) addContradictions(t trace) {
+func (f *findings) addContradictions(list directiveList) {
 	var found findings
 	for _, pair := range opposites {
-		permit, permitted := t.find(pair.permit...)
-		forbid, forbidden := t.find(pair.forbid...)
+		permit, permitted := list.find(pair.permit...)
+		forbid, forbidden := list.find(pair.forbid...)
 		if permitted && forbidden {
 			found.add(lint.Warning, Contradiction, "%s contradicts %s; Yandex obeys the first, and others the second", place(permit), place(forbid))
 		}
@@ -118,9 +118,9 @@ func (f *findings) addLateTag(p *page.Page, agent string) {
 	}
 }
 
-func (f *findings) addIgnored(t trace) {
+func (f *findings) addIgnored(list directiveList) {
 	listed := 0
-	for _, d := range t {
+	for _, d := range list {
 		switch {
 		case listed == maxListed:
 			return

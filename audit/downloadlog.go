@@ -73,7 +73,7 @@ func (l *downloadLog) record(url string) downloadRecord {
 func peekPage(req *http.Request, resp *http.Response) *page.Page {
 	const peekSize = 64 << 10
 	if resp.StatusCode/100 == 3 || resp.StatusCode == http.StatusNotFound {
-		return nil // never a challenge, and too common to read for nothing
+		return nil // These are common, and are never a challenge.
 	}
 	start, err := io.ReadAll(io.LimitReader(resp.Body, peekSize))
 	var rest io.Reader = resp.Body

@@ -21,22 +21,22 @@ import (
 // addMistyped reports a noindex and a nofollow that the page tries to give and the
 // crawler does not get.
 func (f *findings) addMistyped(agent string, h *hop) {
-	t := trace(h.page.Tags.Trace(agent))
+	list := directiveList(h.page.Tags.Trace(agent))
 	for _, word := range []string{"noindex", "nofollow"} {
-		if _, given := t.find(word, "none"); !given {
-			f.addMistypedWord(word, agent, t, h)
+		if _, given := list.find(word, "none"); !given {
+			f.addMistypedWord(word, agent, list, h)
 		}
 	}
 }
 
 // addMistypedWord reports the first failed attempt to give the directive word.
-func (f *findings) addMistypedWord(word, agent string, t trace, h *hop) {
-	for i, d := range t {
+func (f *findings) addMistypedWord(word, agent string, list directiveList, h *hop) {
+	for i, d := range list {
 		if d.Status != robots.UnknownName {
 			continue
 		}
-		if i+1 < len(t) && d.Name+t[i+1].Name == word {
-			d.Name += " " + t[i+1].Name // "no index" is read as two directives
+		if i+1 < len(list) && d.Name+list[i+1].Name == word {
+			d.Name += " " + list[i+1].Name // "no index" is read as two directives
 		}
 		if resembles(d.Name, word) || resembles(d.Value, word) {
 			f.add(lint.Warning, Mistyped, "%s has no effect; write %q", place(d), word)

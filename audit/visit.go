@@ -63,7 +63,7 @@ type hop struct {
 
 func (v *visit) last() *hop { return &v.hops[len(v.hops)-1] }
 
-// ended reports whether the last hop has a response that is no redirect.
+// ended reports whether the last hop has a response that is not a redirect.
 func (v *visit) ended() bool { return v.err == nil && !v.loop && !v.tooLong }
 
 // challenged reports whether a firewall answered in place of the site.
@@ -105,7 +105,7 @@ func (v *visit) chain() string {
 	return strings.Join(append(steps, end), " -> ")
 }
 
-// A bodyReader reads a response that is no HTTP redirect. It may fill in the hop.
+// A bodyReader reads a response that is not an HTTP redirect. It may fill in the hop.
 type bodyReader func(*hop, *http.Response) error
 
 // visit requests a URL and follows its redirects. If authorization is not "", it

@@ -131,8 +131,9 @@ func isSameRule(a, b robots.Decision) bool {
 	return a.Allowed == b.Allowed && a.Rule.Pattern == b.Rule.Pattern
 }
 
-// adopt returns a change of a crawler that has the same rules as cr, as one of cr.
-func (cr crawler) adopt(c Change) Change {
+// asOwn returns a copy of c that names cr. The change must come from a crawler with
+// the same rules.
+func (cr crawler) asOwn(c Change) Change {
 	c.Agent, c.Was.Agent, c.Now.Agent = cr.name, cr.was.Agent(), cr.now.Agent()
 	return c
 }

@@ -81,7 +81,7 @@ type comparison struct {
 // A reading is both files in one dialect.
 type reading struct {
 	dialect  robots.Dialect
-	was, now *side
+	was, now *version
 }
 
 func newComparison(agents []string, limit int) *comparison {
@@ -94,7 +94,7 @@ func newComparison(agents []string, limit int) *comparison {
 }
 
 func (c *comparison) addReading(before, after *robots.File) {
-	c.readings = append(c.readings, &reading{after.Dialect(), newSide(before, c.budget), newSide(after, c.budget)})
+	c.readings = append(c.readings, &reading{after.Dialect(), newVersion(before, c.budget), newVersion(after, c.budget)})
 }
 
 func compareFiles(before, after *robots.File, agents []string, limit int) Result {
@@ -136,7 +136,7 @@ func parseSources(before, after []byte, opts Options) (*comparison, error) {
 // uses reports whether any crawler reads the files in dialect d.
 func (o Options) uses(d robots.Dialect) bool {
 	if o.ForceDialect {
-		// As in robots.WithDialect, the default stands in for a value that is no dialect.
+		// As in robots.WithDialect, an invalid dialect means the default.
 		return d == o.Dialect || d == robots.RFC9309 && dialect.ID(o.Dialect) >= dialect.Count
 	}
 	for _, name := range o.Agents {

@@ -13,7 +13,7 @@
 //
 //	diff.go         the API
 //	result.go       what a comparison returns
-//	side.go         one file in one dialect, with what has been computed from it
+//	version.go      one file in one dialect, with what has been computed from it
 //	crawlers.go     the crawlers for which the files are compared
 //	verdicts.go     Allow and Disallow
 //	urls.go         the verdicts on given URLs

@@ -21,13 +21,13 @@ type agentRecords struct {
 }
 
 // recordsFor reads the records for the crawler with the rules r.
-func (s *side) recordsFor(r *robots.Rules) *agentRecords {
-	return s.agentRecords.get(r, &s.blocks, func() *agentRecords {
+func (v *version) recordsFor(r *robots.Rules) *agentRecords {
+	return v.agentRecords.get(r, &v.blocks, func() *agentRecords {
 		records := &agentRecords{
-			rates:    s.join(formatAll(r.RequestRates(), formatRate)),
-			visits:   s.join(formatAll(r.VisitTimes(), formatWindow)),
-			licenses: s.licensesFor(r),
-			signals:  s.signalsFor(r),
+			rates:    v.join(formatAll(r.RequestRates(), formatRate)),
+			visits:   v.join(formatAll(r.VisitTimes(), formatWindow)),
+			licenses: v.licensesFor(r),
+			signals:  v.signalsFor(r),
 		}
 		if delay, ok := r.CrawlDelay(); ok {
 			records.delay = formatSeconds(delay)
@@ -36,13 +36,13 @@ func (s *side) recordsFor(r *robots.Rules) *agentRecords {
 	})
 }
 
-func (s *side) licensesFor(r *robots.Rules) string {
-	if !s.hasLicenses {
+func (v *version) licensesFor(r *robots.Rules) string {
+	if !v.hasLicenses {
 		return ""
 	}
-	return s.licenses.get(r, &s.groups, func() string {
-		s.budget.Spend(costSkipRecord * s.records)
-		return s.join(formatAll(r.Licenses(), func(license robots.Record) string { return license.Value }))
+	return v.licenses.get(r, &v.groups, func() string {
+		v.budget.Spend(costSkipRecord * v.records)
+		return v.join(formatAll(r.Licenses(), func(license robots.Record) string { return license.Value }))
 	})
 }
 
@@ -55,9 +55,9 @@ func formatAll[T any](values []T, format func(T) string) []string {
 }
 
 // join joins values in such a way that order and repeats make no difference.
-func (s *side) join(texts []string) string {
+func (v *version) join(texts []string) string {
 	for _, text := range texts {
-		s.budget.Spend(costValue + costValueByte*len(text))
+		v.budget.Spend(costValue + costValueByte*len(text))
 	}
 	slices.Sort(texts)
 	return strings.Join(slices.Compact(texts), ", ")
@@ -96,7 +96,7 @@ func (c *comparison) agentRecordChanges(cr crawler) []RecordChange {
 	var changes []RecordChange
 	for _, change := range search {
 		change.Agent = cr.name
-		changes = append(changes, finish(change, cr.reading))
+		changes = append(changes, forResult(change, cr.reading))
 		if !c.budget.Spend(costOfRecordChange(change)) {
 			break
 		}
@@ -108,8 +108,8 @@ func costOfRecordChange(c RecordChange) int {
 	return costChange + costChangeByte*(len(c.Was)+len(c.Now)+len(c.Path))
 }
 
-// finish sets the dialect of a change, and makes its values survive encoding/json.
-func finish(change RecordChange, r *reading) RecordChange {
+// forResult sets the dialect of a change, and makes its values survive encoding/json.
+func forResult(change RecordChange, r *reading) RecordChange {
 	change.Dialect = r.dialect
 	if !utf8.ValidString(change.Was) {
 		change.Was = printable.String(change.Was)
@@ -124,7 +124,7 @@ func finish(change RecordChange, r *reading) RecordChange {
 func (c *comparison) fileRecordChanges(r *reading) []RecordChange {
 	changes := slices.Concat(c.policyTokenChanges(r), sitemapChanges(r), hostChanges(r), c.cleanParamChanges(r))
 	for i, change := range changes {
-		changes[i] = finish(change, r)
+		changes[i] = forResult(change, r)
 	}
 	return changes
 }

@@ -25,17 +25,17 @@ type signalLine struct {
 
 type signalLines []signalLine
 
-func (s *side) signalsFor(r *robots.Rules) signalLines {
-	if !s.mayHaveSignals {
+func (v *version) signalsFor(r *robots.Rules) signalLines {
+	if !v.mayHaveSignals {
 		return nil
 	}
-	s.budget.Spend(costSkipRecord * s.records)
+	v.budget.Spend(costSkipRecord * v.records)
 	var lines signalLines
 	for line := range r.SignalLines() {
-		if s.budget.Exhausted() {
+		if v.budget.Exhausted() {
 			break
 		}
-		lines = append(lines, readSignalLine(line, s.budget))
+		lines = append(lines, readSignalLine(line, v.budget))
 	}
 	return lines
 }
@@ -95,7 +95,7 @@ func (lines signalLines) at(path string, names []string, budget *pathsearch.Budg
 		if rank == 0 {
 			continue
 		}
-		// A line that is silent on a name still replaces a shorter line's consent.
+		// A line that does not mention a name still cancels a yes on a shorter path.
 		for _, name := range names {
 			p.choices[name].Add(line.field, rank, line.answers[name])
 		}
@@ -111,10 +111,10 @@ type signalComparison struct {
 	budget  *pathsearch.Budget
 	field   statement.Field // whose words the changes use
 
-	changes  []RecordChange
-	changed  map[string]bool     // by name
-	reported map[[2]string][]int // places in changes, by old and new value
-	doubted  []string            // names that may have changed on some blocked path
+	changes   []RecordChange
+	changed   map[string]bool     // by name
+	reported  map[[2]string][]int // places in changes, by old and new value
+	uncertain []string            // names that may have changed on some blocked path
 }
 
 // signalChanges returns the changes of the preferences for one crawler.
@@ -151,7 +151,7 @@ func (c *comparison) signalChanges(cr crawler, was, now signalLines) []RecordCha
 		}
 		s.add(formatLevel(before.level), formatLevel(after.level), example)
 	}
-	if slices.ContainsFunc(s.doubted, func(name string) bool { return !s.changed[name] }) {
+	if slices.ContainsFunc(s.uncertain, func(name string) bool { return !s.changed[name] }) {
 		c.budget.Unsure = true
 	}
 	return s.changes
@@ -164,7 +164,7 @@ func (s *signalComparison) compare(name string, before, after *statement.Choice,
 		// The difference is a refusal that consent overrides. It shows only where
 		// the crawler is blocked, which need not be at this example.
 		if s.crawler.now.Allowed(example.Path) {
-			s.doubted = append(s.doubted, name)
+			s.uncertain = append(s.uncertain, name)
 			return
 		}
 		was, now = before.Refusal(), after.Refusal()

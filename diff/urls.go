@@ -60,7 +60,7 @@ func (j *urlJudge) judge(url string) Result {
 		if change == nil || cr.isStandIn && j.first.sees(*change) {
 			continue
 		}
-		result.Verdicts = append(result.Verdicts, cr.adopt(*change))
+		result.Verdicts = append(result.Verdicts, cr.asOwn(*change))
 	}
 	return result
 }

@@ -22,7 +22,7 @@ func (c *comparison) verdictChanges(cr crawler) []Change {
 		if isRepeat && !c.budget.Spend(costOfChange(change)) {
 			break
 		}
-		changes = append(changes, cr.adopt(change))
+		changes = append(changes, cr.asOwn(change))
 	}
 	return changes
 }
@@ -71,12 +71,12 @@ func (c *comparison) affectsWholeSite(r *reading, was, now *pathsearch.Rules) bo
 }
 
 // isUniform reports whether the rules are known to give every path one verdict.
-func (c *comparison) isUniform(s *side, rules *pathsearch.Rules, allowed bool) bool {
+func (c *comparison) isUniform(v *version, rules *pathsearch.Rules, allowed bool) bool {
 	root, ok := rules.Allows("/", c.budget)
 	if !ok || root != allowed {
 		return false
 	}
-	for range pathsearch.Differences(rules, s.uniform(allowed), c.budget) {
+	for range pathsearch.Differences(rules, v.uniform(allowed), c.budget) {
 		return false
 	}
 	return !c.budget.Incomplete()

@@ -103,8 +103,8 @@ func (l *line) value(d dialect.ID) string {
 }
 
 // record returns the kind and the value of l in the first dialect that reads it
-// as a record. No line is one kind of record in one dialect and another kind in
-// the next.
+// as a record. The dialects that read a line as a record always agree on its
+// kind.
 func (l *line) record() (syntax.Kind, string) {
 	for d := range dialect.Count {
 		if l.in[d].kind.IsRecord() {

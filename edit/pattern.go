@@ -44,7 +44,7 @@ func compileRule(kind syntax.Kind, value string, d dialect.ID) *rule {
 // the rule l, or nil if there is none. Such a rule has the opposite verdict, and
 // beats l on every path that l matches, or on the one path that l spells out.
 //
-// A rival that matches only paths of l is an exception to l, not a defeat.
+// A rival that matches only paths of l is an exception, and does not overrule l.
 // So "Disallow: /*.pdf$" overrules "Allow: /a.pdf", but "Allow: /$" does not
 // overrule "Disallow: /".
 func overruledBy(l *line, rivals [][]*line, d dialect.ID) *line {

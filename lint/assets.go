@@ -84,7 +84,7 @@ func (d *document) platformsInUse() []platform {
 
 func checkAssets(p *pass) {
 	class := p.classOf(googlebot)
-	if class == nil || p.closingLine(googlebot) != 0 {
+	if class == nil || p.blockAllLine(googlebot) != 0 {
 		return
 	}
 	reported := make(map[int]bool) // by line
@@ -96,8 +96,9 @@ func checkAssets(p *pass) {
 		severity, examples := assetsMatchedBy(r, class.outcomes[r.Line].Path)
 		if len(examples) > 0 && !slices.ContainsFunc(examples, isAllowed) {
 			reported[r.Line] = true
-			p.report(p.atValueOf(r.Line), severity,
-				"Googlebot may not fetch styles or scripts such as %s, so it may see broken pages", quote(examples[0])).Path = examples[0]
+			found := p.report(p.atValueOf(r.Line), severity,
+				"Googlebot may not fetch styles or scripts such as %s, so it may see broken pages", quote(examples[0]))
+			found.Path = examples[0]
 		}
 	}
 
@@ -108,8 +109,9 @@ func checkAssets(p *pass) {
 				continue
 			}
 			reported[d.Line] = true
-			p.report(p.atValueOf(d.Line), Hint,
-				"Googlebot may not fetch styles or scripts of %s such as %s, so it may see broken pages", platform.name, quote(asset)).Path = asset
+			found := p.report(p.atValueOf(d.Line), Hint,
+				"Googlebot may not fetch styles or scripts of %s such as %s, so it may see broken pages", platform.name, quote(asset))
+			found.Path = asset
 		}
 	}
 }

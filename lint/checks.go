@@ -70,7 +70,7 @@ func newReport(at position, code Code, severity Severity, message string) *repor
 }
 
 // fix proposes a replacement for the line, where the author's meaning is certain.
-// Like every fix, it must still pass a reviewer.
+// reviewer.review may still withdraw it, as it may any fix.
 func (r *report) fix(text string) { r.Fix, r.AutoFix = text, true }
 
 // suggest proposes a replacement for the line that a person must confirm.

@@ -48,9 +48,9 @@ func (e effect) worse(other effect) effect {
 	return e
 }
 
-// vitalPaths stand for the whole site, and for all its styles and scripts. A fix
+// wholeSitePaths stand for the whole site, and for all its styles and scripts. A fix
 // that changes the verdict on one of them is never applied automatically.
-var vitalPaths = []string{"/", anyPage, anyPage + ".html", anyPage + ".css", anyPage + ".js"}
+var wholeSitePaths = []string{"/", anyPage, anyPage + ".html", anyPage + ".css", anyPage + ".js"}
 
 // anyPage is a page that only a very general rule matches. It contains no
 // word, such as "page", that a rule could be aimed at.
@@ -59,7 +59,7 @@ const anyPage = "/0any/0any"
 // The costs of trying a fix, in the units of pathsearch.Budget.
 const (
 	costPerByte    = 25   // to parse the file in every dialect
-	costPerCrawler = 5000 // to ask about vitalPaths in every dialect
+	costPerCrawler = 5000 // to ask about wholeSitePaths in every dialect
 	costPerRule    = 100  // to list and compare one rule
 )
 
@@ -69,8 +69,8 @@ type reviewer struct {
 	// The dialects divide a file into groups differently, so each has its own list.
 	agentLines [dialect.Count][]agentLine
 
-	valuedPaths []string             // see valuedPaths
-	isWritten   map[ruleInGroup]bool // the rules that the file has
+	importantPaths []string             // see importantPaths
+	hasRule        map[ruleInGroup]bool // the rules that the file has
 }
 
 type ruleInGroup struct {
@@ -87,9 +87,9 @@ type agentLine struct {
 }
 
 func newReviewer(d *document) *reviewer {
-	r := &reviewer{document: d, valuedPaths: valuedPaths(d), isWritten: make(map[ruleInGroup]bool)}
+	r := &reviewer{document: d, importantPaths: importantPaths(d), hasRule: make(map[ruleInGroup]bool)}
 	for l := range d.rules() {
-		r.isWritten[ruleInGroup{l.group, l.kind == syntax.Allow, l.value}] = true
+		r.hasRule[ruleInGroup{l.group, l.kind == syntax.Allow, l.value}] = true
 	}
 	var s syntax.Scanner
 	for id := range dialect.Count {
@@ -103,9 +103,9 @@ func newReviewer(d *document) *reviewer {
 	return r
 }
 
-// valuedPaths returns paths that a site rarely wants to block: the usual names of
+// importantPaths returns paths that a site rarely wants to block: the usual names of
 // the home page, the styles and scripts of its platform, and its first sitemaps.
-func valuedPaths(d *document) []string {
+func importantPaths(d *document) []string {
 	const most = 100 // every fix is tried on each of them
 	paths := []string{"/index.html", "/index.php"}
 	for _, platform := range d.platformsInUse() {
@@ -153,7 +153,7 @@ func (r *reviewer) review(reports []*report) {
 // effectOf tries fixes together. They must be for different lines, in order.
 func (r *reviewer) effectOf(fixes []*report, budget *pathsearch.Budget) effect {
 	var e effect
-	if slices.ContainsFunc(fixes, r.hasCostlyMeaning) {
+	if slices.ContainsFunc(fixes, r.mayBeUnwanted) {
 		e.risk = needsReview
 	}
 	if !slices.ContainsFunc(fixes, r.hasWideEffect) {
@@ -169,7 +169,7 @@ func (r *reviewer) effectOf(fixes []*report, budget *pathsearch.Budget) effect {
 		if !budget.Spend(costPerCrawler) {
 			break
 		}
-		e = e.worse(t.effectOnVitalPaths(crawler.name))
+		e = e.worse(t.effectOnWholeSite(crawler.name))
 		if !crawler.isMistake {
 			e = e.worse(t.effectOnOtherRules(crawler.name, dialect.RFC9309))
 			e = e.worse(t.effectOnOtherRules(crawler.name, agent.Lookup(crawler.name).Dialect))
@@ -194,15 +194,15 @@ func valuesIn(text string, kind syntax.Kind) []string {
 	return values
 }
 
-// hasCostlyMeaning reports whether the corrected line says something that the site
-// has done without so far, and that its owner may no longer want.
-func (r *reviewer) hasCostlyMeaning(fix *report) bool {
-	return setsLongDelay(fix) || r.givesConsent(fix) || r.addsCostlyRule(fix)
+// mayBeUnwanted reports whether the corrected line would start to have an effect
+// that the site's owner should confirm: a long delay, a consent or a risky rule.
+func (r *reviewer) mayBeUnwanted(fix *report) bool {
+	return setsLongDelay(fix) || r.givesConsent(fix) || r.addsRiskyRule(fix)
 }
 
-// addsCostlyRule reports whether a fix brings a rule into effect that contradicts
-// another rule of its group, or blocks styles, scripts or one of r.valuedPaths.
-func (r *reviewer) addsCostlyRule(fix *report) bool {
+// addsRiskyRule reports whether a fix brings a rule into effect that contradicts
+// another rule of its group, or blocks styles, scripts or one of r.importantPaths.
+func (r *reviewer) addsRiskyRule(fix *report) bool {
 	l := r.lineAt(fix.Line)
 	before, after := parseAlone(l.text, dialect.RFC9309).For(agent.Star), parseAlone(fix.Fix, dialect.RFC9309).For(agent.Star)
 	oldList := before.List()
@@ -210,11 +210,11 @@ func (r *reviewer) addsCostlyRule(fix *report) bool {
 		if slices.ContainsFunc(oldList, func(old robots.Rule) bool { return isSameRule(old, rule) }) {
 			continue
 		}
-		if r.isWritten[ruleInGroup{l.group, !rule.Allow, rule.Pattern}] || isRestriction(rule) && isForAssetDir(rule.Pattern) {
+		if r.hasRule[ruleInGroup{l.group, !rule.Allow, rule.Pattern}] || isRestriction(rule) && isForAssetDir(rule.Pattern) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(r.valuedPaths, func(path string) bool { return !after.Allowed(path) && before.Allowed(path) })
+	return slices.ContainsFunc(r.importantPaths, func(path string) bool { return !after.Allowed(path) && before.Allowed(path) })
 }
 
 // parseAlone reads a few lines as the end of a * group. That group has a rule, so
@@ -236,7 +236,7 @@ func (r *reviewer) givesConsent(fix *report) bool {
 }
 
 // hasWideEffect reports whether a fix could change how the file is divided into
-// groups, or the verdict on one of vitalPaths. Any other fix affects only the paths
+// groups, or the verdict on one of wholeSitePaths. Any other fix affects only the paths
 // that its own line matches, which is its purpose, and needs no trial.
 func (r *reviewer) hasWideEffect(fix *report) bool {
 	for id := range dialect.Count {
@@ -248,7 +248,7 @@ func (r *reviewer) hasWideEffect(fix *report) bool {
 			alone := parseAlone(text, id)
 			rules := alone.For(agent.Star)
 			isMatched := func(path string) bool { return rules.Explain(path).Line > 0 }
-			if len(alone.Groups()) > 1 || slices.ContainsFunc(vitalPaths, isMatched) {
+			if len(alone.Groups()) > 1 || slices.ContainsFunc(wholeSitePaths, isMatched) {
 				return true
 			}
 		}

@@ -202,7 +202,8 @@ func checkDroppedRules(p *pass) {
 			crawler, severity = engine, Warning
 		}
 		line := firstLines[ascii.ToLower(p.file().For(crawler).Agent())]
-		p.report(p.atValueOf(max(line, 1)), severity, "a crawler with its own group ignores the * group, so %s may fetch %s despite line %d; "+
-			"repeat in this group the * rules that it should obey", quote(crawler), quote(blocked[i].Path), blocked[i].Line).Path = blocked[i].Path
+		found := p.report(p.atValueOf(max(line, 1)), severity, "a crawler with its own group ignores the * group, so %s may fetch %s despite line %d; "+
+			"repeat in this group the * rules that it should obey", quote(crawler), quote(blocked[i].Path), blocked[i].Line)
+		found.Path = blocked[i].Path
 	}
 }

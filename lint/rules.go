@@ -27,20 +27,20 @@ var ruleChecks = []check{
 	},
 }
 
-// An idleRule is a rule that decides no URL for any crawler that obeys it.
-type idleRule struct {
+// An unusedRule is a rule that decides no URL for any crawler that obeys it.
+type unusedRule struct {
 	rule, winner robots.Rule // the winner is the zero Rule if no URL matches the rule
 	isRepeat     bool        // the winner is the same rule on an earlier line
 	caveat       string      // for the end of the message; it is "" if the line can simply be removed
 }
 
-// idleRules returns the idle rules by line.
-func (p *pass) idleRules() map[int]idleRule {
+// unusedRules returns the unused rules by line.
+func (p *pass) unusedRules() map[int]unusedRule {
 	classes := p.allClasses()
 	if !p.complete {
 		return nil // a rule may be needed by a class that is missing
 	}
-	idle := make(map[int]idleRule)
+	unused := make(map[int]unusedRule)
 	needed := make(map[int]bool)
 	for _, class := range classes {
 		firstOf := make(map[robots.Rule]robots.Rule) // by verdict and compiled pattern
@@ -56,34 +56,34 @@ func (p *pass) idleRules() map[int]idleRule {
 			case r.Pattern == "" || outcome.Path != "" || !isRepeat && !searched:
 				needed[r.Line] = true
 			case isRepeat:
-				idle[r.Line] = idleRule{rule: r, winner: first, isRepeat: true}
+				unused[r.Line] = unusedRule{rule: r, winner: first, isRepeat: true}
 			default:
-				idle[r.Line] = idleRule{rule: r, winner: class.ruleOn(outcome.BeatenBy)}
+				unused[r.Line] = unusedRule{rule: r, winner: class.ruleOn(outcome.BeatenBy)}
 			}
 		}
 	}
 	for line := range needed {
-		delete(idle, line)
+		delete(unused, line)
 	}
 
 	// A group that loses all its rules is joined to the next group.
 	keepsRule := make(map[int32]bool) // by group
 	for l := range p.records(syntax.Allow, syntax.Disallow) {
-		_, isIdle := idle[l.number]
-		keepsRule[l.group] = keepsRule[l.group] || !isIdle
+		_, isUnused := unused[l.number]
+		keepsRule[l.group] = keepsRule[l.group] || !isUnused
 	}
 	for l := range p.rules() {
-		r, isIdle := idle[l.number]
-		if isIdle && !keepsRule[l.group] {
+		r, isUnused := unused[l.number]
+		if isUnused && !keepsRule[l.group] {
 			r.caveat = "; keep one rule in this group or remove the whole group, since a group without rules joins the next one"
-			idle[l.number] = r
+			unused[l.number] = r
 		}
 	}
-	return idle
+	return unused
 }
 
 func checkDuplicates(p *pass) {
-	for line, r := range p.idleRules() {
+	for line, r := range p.unusedRules() {
 		if r.isRepeat {
 			p.report(p.atValueOf(line), Hint, "this rule repeats line %d and changes no verdict%s", r.winner.Line, r.caveat)
 		}
@@ -91,7 +91,7 @@ func checkDuplicates(p *pass) {
 }
 
 func checkNeverDecides(p *pass) {
-	for line, r := range p.idleRules() {
+	for line, r := range p.unusedRules() {
 		at, winner := p.atValueOf(line), quote(r.winner.String())
 		switch {
 		case r.isRepeat:

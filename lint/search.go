@@ -29,9 +29,9 @@ const googlebot = "Googlebot"
 // blocksEverything reports whether r is a Disallow rule that matches every path.
 func blocksEverything(r robots.Rule) bool { return !r.Allow && record.MatchesEveryPath(r.Pattern) }
 
-// closingLine returns the line that keeps a crawler from fetching any page, or 0.
+// blockAllLine returns the line that keeps a crawler from fetching any page, or 0.
 // Rules that allow only styles, images and the like do not count as exceptions.
-func (p *pass) closingLine(crawler string) int {
+func (p *pass) blockAllLine(crawler string) int {
 	rules := p.ownRules(crawler)
 	if rules.Allowed("/") {
 		return 0
@@ -78,7 +78,7 @@ func checkSiteBlocked(p *pass) {
 	// Each line is reported once, for the most important crawler that it shuts out.
 	reported := make(map[int]bool)
 	for _, crawler := range slices.Concat(mainEngines, []string{agent.Star}, searchEngines) {
-		line := p.closingLine(crawler)
+		line := p.blockAllLine(crawler)
 		if line == 0 || reported[line] {
 			continue
 		}
@@ -104,10 +104,13 @@ func checkSiteBlocked(p *pass) {
 	home, other := rules.Explain("/"), rules.Explain(anyPage)
 	switch {
 	case !other.Allowed && !reported[other.Line] && blocksEverything(other.Rule):
-		p.report(p.atValueOf(other.Line), Hint, "Googlebot may fetch only the paths that Allow rules list").Path = anyPage
+		found := p.report(p.atValueOf(other.Line), Hint, "Googlebot may fetch only the paths that Allow rules list")
+		found.Path = anyPage
 	case !home.Allowed && !reported[home.Line] && home.Line > 0:
-		p.report(p.atValueOf(home.Line), Hint, "Googlebot may not fetch the home page").Path = "/"
+		found := p.report(p.atValueOf(home.Line), Hint, "Googlebot may not fetch the home page")
+		found.Path = "/"
 	case !other.Allowed && !reported[other.Line] && other.Line > 0:
-		p.report(p.atValueOf(other.Line), Hint, "this rule is so general that it may keep Googlebot from most pages").Path = anyPage
+		found := p.report(p.atValueOf(other.Line), Hint, "this rule is so general that it may keep Googlebot from most pages")
+		found.Path = anyPage
 	}
 }

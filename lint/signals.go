@@ -169,7 +169,7 @@ func checkDroppedSignals(p *pass) {
 		}
 		seen[name] = true
 		rules := p.file().For(name)
-		if !slices.ContainsFunc(vitalPaths, rules.Allowed) {
+		if !slices.ContainsFunc(wholeSitePaths, rules.Allowed) {
 			continue // a crawler that may fetch nothing needs no refusal
 		}
 		own := p.summarizeSignals(rules)

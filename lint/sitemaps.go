@@ -150,8 +150,9 @@ func checkBlockedSitemaps(p *pass) {
 			if hasOneHost && !isStorageHost(hostOf(l.value)) {
 				severity = Warning
 			}
-			p.report(l.atValue(), severity, "if this sitemap is on the same host, %s may not fetch it because of line %d, %s",
-				engine, d.Line, quote(d.Rule.String())).Path = path
+			found := p.report(l.atValue(), severity, "if this sitemap is on the same host, %s may not fetch it because of line %d, %s",
+				engine, d.Line, quote(d.Rule.String()))
+			found.Path = path
 			break
 		}
 	}

@@ -41,22 +41,22 @@ func newTrial(d *document, fixes []*report, budget *pathsearch.Budget) *trial {
 	return t
 }
 
-// effectOnVitalPaths finds out whether the fixes close the site to a crawler, in
+// effectOnWholeSite finds out whether the fixes close the site to a crawler, in
 // any dialect, or open a site that was closed to it.
-func (t *trial) effectOnVitalPaths(crawler string) effect {
+func (t *trial) effectOnWholeSite(crawler string) effect {
 	var e effect
 	for id := range dialect.Count {
 		before, after := t.before[id].For(crawler), t.after[id].For(crawler)
-		for _, path := range vitalPaths {
+		for _, path := range wholeSitePaths {
 			was, now := before.Allowed(path), after.Allowed(path)
 			switch {
 			case was == now:
 			case was && (crawler == agent.Star || slices.Contains(searchEngines, crawler)):
-				victim := quote(crawler)
+				affected := quote(crawler)
 				if !t.before[agent.Lookup(crawler).Dialect].Allowed(crawler, path) {
-					victim = "more crawlers" // this one already reads the line as it was meant
+					affected = "more crawlers" // this one already reads the line as it was meant
 				}
-				return effect{harmful, fmt.Sprintf("block %s for %s", describeVitalPath(path), victim)}
+				return effect{harmful, fmt.Sprintf("block %s for %s", describeWholeSitePath(path), affected)}
 			case was || id == dialect.RFC9309:
 				e.risk = needsReview
 			}
@@ -65,7 +65,7 @@ func (t *trial) effectOnVitalPaths(crawler string) effect {
 	return e
 }
 
-func describeVitalPath(path string) string {
+func describeWholeSitePath(path string) string {
 	switch {
 	case path == "/":
 		return "the home page"

@@ -59,7 +59,7 @@ func checkValues(p *pass) {
 	}
 }
 
-// The delays from which there is a hint, and a warning.
+// A delay of at least longDelay gets a hint. One of at least veryLongDelay can get a warning.
 const (
 	longDelay     = 30 * time.Second
 	veryLongDelay = 5 * time.Minute

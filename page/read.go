@@ -160,7 +160,8 @@ func mayBeHTML(head []byte) bool {
 func checkCompression(header http.Header) error {
 	for _, line := range header.Values("Content-Encoding") {
 		for name := range strings.SplitSeq(ascii.ToLower(line), ",") {
-			switch name = ascii.Trim(name); name {
+			name = ascii.Trim(name)
+			switch name {
 			case "br", "zstd", "deflate", "compress", "dcb", "dcz":
 				return fmt.Errorf("page: the body is compressed with %s; decompress it first, or do not set Accept-Encoding", name)
 			}

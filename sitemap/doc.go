@@ -7,6 +7,7 @@
 // Real sitemaps often break the protocol of sitemaps.org. This package reads what
 // it can, and reports each kind of fault once for a file, as a [Warning].
 //
-// In the source, reader.go tells the form of a file and checks each URL, xml.go
-// and text.go find the URLs, and walk.go and download.go use the network.
+// In the source, input.go decompresses and decodes a file. reader.go tells its form
+// and checks each entry, with help from fields.go. xml.go, tokens.go and text.go
+// find the entries. walk.go and download.go use the network.
 package sitemap

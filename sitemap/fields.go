@@ -62,7 +62,8 @@ func parseLastMod(s string) time.Time {
 	t, err := time.Parse(w3cLayout(s), s)
 	if err != nil {
 		var ok bool
-		if t, ok = date.Parse(s); !ok {
+		t, ok = date.Parse(s)
+		if !ok {
 			return time.Time{}
 		}
 	}

@@ -33,33 +33,35 @@ var (
 	errTokenTooLarge = fmt.Errorf("%w: one tag, text or line has more than %d MiB", ErrTooLarge, maxTokenSize>>20)
 )
 
-// A meter counts the uncompressed bytes of a file and applies the size limits.
+// A limitedInput counts the uncompressed bytes of a file and applies the size limits.
 // Its errors are those of this package, and once it has failed it keeps failing.
-type meter struct {
+type limitedInput struct {
 	r          io.Reader
 	size       int // bytes read so far
 	tokenStart int // the size when the current tag, text or line began
 	err        error
 }
 
-func newMeter(r io.Reader) *meter { return &meter{r: gunzip.NewReader(r, MaxSize)} }
+func newLimitedInput(r io.Reader) *limitedInput {
+	return &limitedInput{r: gunzip.NewReader(r, MaxSize)}
+}
 
-func (m *meter) Read(p []byte) (int, error) {
-	// The buffers above the meter read ahead, so the limit leaves room for them.
-	if m.err == nil && m.size-m.tokenStart > maxTokenSize+2*headSize {
-		m.err = errTokenTooLarge
+func (in *limitedInput) Read(p []byte) (int, error) {
+	// The buffers above the limitedInput read ahead, so the limit leaves room for them.
+	if in.err == nil && in.size-in.tokenStart > maxTokenSize+2*headSize {
+		in.err = errTokenTooLarge
 	}
-	if m.err != nil {
-		return 0, m.err
+	if in.err != nil {
+		return 0, in.err
 	}
-	n, err := m.r.Read(p)
-	m.size += n
-	m.err = translateReadError(err)
-	return n, m.err
+	n, err := in.r.Read(p)
+	in.size += n
+	in.err = translateReadError(err)
+	return n, in.err
 }
 
 // startToken notes that the previous tag, text or line has been consumed.
-func (m *meter) startToken() { m.tokenStart = m.size }
+func (in *limitedInput) startToken() { in.tokenStart = in.size }
 
 func translateReadError(err error) error {
 	switch {

@@ -63,7 +63,7 @@ type Reader struct {
 	form  Form
 	next  func() (rawEntry, error) // returns io.EOF after the last entry; nil once it has failed or ended
 	err   error                    // why next is nil, if it failed
-	input *meter
+	input *limitedInput
 
 	location string   // for Entry.Sitemap and messages
 	base     string   // the origin that relative URLs get, or "" if there is none
@@ -81,7 +81,7 @@ type Reader struct {
 // If the file has none of the forms, the error matches [ErrNotSitemap]. It may
 // also be one of those that [Reader.Entries] gives.
 func NewReader(r io.Reader, location string) (*Reader, error) {
-	reader := &Reader{input: newMeter(r), location: origin.Redact(location)}
+	reader := &Reader{input: newLimitedInput(r), location: origin.Redact(location)}
 	reader.setServedFrom(location)
 
 	text, err := openText(reader.input)

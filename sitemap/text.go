@@ -12,13 +12,13 @@ import (
 // A textParser finds the entries of a text sitemap, which has one URL on each line.
 type textParser struct {
 	in    *bufio.Reader
-	input *meter
+	input *limitedInput
 	line  []byte
 }
 
 // newTextParser refuses a file that has no URL near its start, so that a file of
 // the wrong kind gets one error and not a warning about each line.
-func newTextParser(in *bufio.Reader, input *meter) (*textParser, error) {
+func newTextParser(in *bufio.Reader, input *limitedInput) (*textParser, error) {
 	head, err := in.Peek(headSize)
 	for line := range bytes.FieldsFuncSeq(head, isLineEnd) {
 		line = bytes.TrimFunc(line, isSpace)

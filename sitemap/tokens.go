@@ -22,12 +22,12 @@ var errTooManySyntaxErrors = fmt.Errorf("%w: its XML has more than %d syntax err
 // from earlier tokens, so a new Decoder can take over where the old one stopped.
 type tokenizer struct {
 	in           *byteReader
-	input        *meter
+	input        *limitedInput
 	decoder      *xml.Decoder
 	syntaxErrors int
 }
 
-func newTokenizer(in *bufio.Reader, input *meter) *tokenizer {
+func newTokenizer(in *bufio.Reader, input *limitedInput) *tokenizer {
 	t := &tokenizer{in: &byteReader{Reader: in}, input: input}
 	t.newDecoder()
 	return t

@@ -79,7 +79,7 @@ type xmlParser struct {
 }
 
 // newXMLParser reads up to the root element.
-func newXMLParser(in *bufio.Reader, input *meter, warn func(WarningKind, string)) (*xmlParser, error) {
+func newXMLParser(in *bufio.Reader, input *limitedInput, warn func(WarningKind, string)) (*xmlParser, error) {
 	p := &xmlParser{tokens: newTokenizer(in, input), warn: warn}
 	for !p.inRoot {
 		token, err := p.tokens.next()

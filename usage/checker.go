@@ -158,8 +158,8 @@ func (c *checker) addProblem(place Place, cause string, uses ...statement.Use) {
 	}
 }
 
-// giveUp returns a result in which every use is No. It is for a URL of which it is
-// not known which statements apply to it.
+// giveUp returns a result in which every use is No. It is used when it is not
+// known which statements apply to the URL.
 func (c *checker) giveUp(cause string) Result {
 	c.addProblem(InURL, cause, statement.Uses[:]...)
 	for _, use := range statement.Uses {

@@ -7,7 +7,7 @@
 // site's files.
 //
 // Any no wins; otherwise any yes; otherwise the use is unstated. A no counts even
-// if it is sloppy or misplaced. A yes counts only if it is well formed, addresses
+// if it is malformed or misplaced. A yes counts only if it is well formed, addresses
 // the crawler, and is about a URL that the crawler may fetch. This package reports
 // what a site says, not what the law makes of it. docs/usage.md has the details.
 //

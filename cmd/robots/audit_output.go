@@ -109,7 +109,7 @@ func (w *auditWriter) write(row auditRow) {
 	default:
 		w.writeText(row)
 	}
-	w.stdout.Flush() // the next row may take long
+	w.stdout.Flush() // The next row may take a long time.
 }
 
 func (r auditRow) exitStatus() exitStatus {

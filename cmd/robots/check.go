@@ -38,7 +38,7 @@ type checkRow struct {
 	Clean   string         `json:"clean,omitempty"`  // the URL after Clean-param, if that differs
 	Caveat  string         `json:"caveat,omitempty"` // that the crawler may ignore robots.txt
 
-	grounds string // the rule or the reason, as the table shows it
+	cause string // the rule or the reason, as the table shows it
 }
 
 // A checkedAgent is a crawler and the dialect in which it reads robots.txt.
@@ -74,7 +74,7 @@ func (c checkedAgent) decide(f *robots.File, url string) checkRow {
 	row := c.newRow(url)
 	row.Allowed, row.Verdict = d.Allowed, verdictOf(d)
 	row.Line, row.Rule, row.Group = d.Line, d.Rule.String(), d.Agent
-	row.Reason, row.grounds = d.Reason.String(), grounds(d)
+	row.Reason, row.cause = d.Reason.String(), causeOf(d)
 	if cleaned := f.Clean(row.URL); cleaned != row.URL {
 		row.Clean = cleaned
 	}

@@ -83,7 +83,7 @@ func (l *liveChecker) check(ctx context.Context, url string) liveResult {
 		site, _ := origin.Of(url)
 		remark, isNew := l.remarkOn(site, got)
 		if remark.reason != "" && row.Allowed && row.Line == 0 {
-			row.Reason, row.grounds = remark.reason, "("+remark.reason+")"
+			row.Reason, row.cause = remark.reason, "("+remark.reason+")"
 		}
 		if isNew && remark.note != "" {
 			result.note = site + "/" + remark.note
@@ -99,11 +99,11 @@ func (c checkedAgent) unreachableRow(url string, err error) checkRow {
 	if e, ok := errors.AsType[*fetch.UnreachableError](err); ok {
 		row.Reason = e.Cause
 	}
-	row.grounds = "(" + printable.String(row.Reason) + ")"
+	row.cause = "(" + printable.String(row.Reason) + ")"
 	return row
 }
 
-// A remark is what there is to say about a site's answer other than its rules.
+// A remark describes a response to robots.txt that is not an ordinary file.
 // Both texts start with "robots.txt", and either may be empty.
 type remark struct {
 	reason string // why every URL is allowed

@@ -26,7 +26,8 @@ func (a *app) writeCheck(ctx context.Context, results iter.Seq[[]checkRow], out 
 			switch {
 			case onlyBlocked && r.Verdict == unreachable:
 				// The row is left out, but it must not pass for an allowed one.
-				if site, _ := origin.Of(r.URL); !reportedSites[site] {
+				site, _ := origin.Of(r.URL)
+				if !reportedSites[site] {
 					reportedSites[site] = true
 					a.note(site + "/robots.txt is unreachable: " + r.Reason)
 				}
@@ -64,7 +65,7 @@ func (t *checkTable) add(r checkRow) {
 	if r.Line > 0 {
 		line = strconv.Itoa(r.Line)
 	}
-	cells := []string{string(r.Verdict), printable.String(agent.Name(r.Agent)), printable.String(r.URL), line, r.grounds}
+	cells := []string{string(r.Verdict), printable.String(agent.Name(r.Agent)), printable.String(r.URL), line, r.cause}
 	if r.Clean != "" {
 		t.hasClean = true
 		cells = append(cells, printable.String(r.Clean))

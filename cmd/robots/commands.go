@@ -13,10 +13,21 @@
 // Every subcommand takes -json, and lists all its flags when given -h. The exit
 // status is 0 if there is nothing to report, 1 if something is blocked, found or
 // changed, and 2 if the job could not be done.
-//
-// This package holds only flags and output. Each subcommand has a file named after
-// it, and a row in the table in commands.go.
 package main
+
+// This package reads flags and inputs, and writes output. The answers come from the
+// library and from the packages under internal. Each subcommand has a row in the table
+// below, and files that are named after it. The subcommands share these files:
+//
+//	main.go        one run: the exit status, and messages on standard error
+//	flags.go       parsing flags, and -agent
+//	output.go      JSON, CSV, tables, colour and progress
+//	stdio.go       stopping at an interrupt or a failed write
+//	source.go      reading a robots.txt from a file or a URL
+//	robotstext.go  notes on a file that is probably not the one that was meant
+//	urls.go        reading the URLs to check
+//	clients.go     the HTTP clients
+//	listclient.go  the HTTP client for lists and sitemaps
 
 import (
 	"context"

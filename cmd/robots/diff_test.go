@@ -163,6 +163,6 @@ func TestWithLetters(t *testing.T) {
 		"/%EA%EE%F0":                "/%EA%EE%F0", // not UTF-8
 		"/%E2%80%AE%C2%9B":          "/%E2%80%AE%C2%9B",
 	} {
-		assert.Equal(t, want, withLetters(escaped))
+		assert.Equal(t, want, decodeLetters(escaped))
 	}
 }

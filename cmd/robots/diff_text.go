@@ -66,7 +66,7 @@ func newDiffReport(a *app, opts diff.Options) *diffReport {
 func (d *diffRun) writeTextResult(result diff.Result) {
 	report := newDiffReport(d.app, d.opts)
 	for i, c := range result.Verdicts {
-		// One entry says all there is to say about the whole site.
+		// A change of the whole site is shown once, however many rules cause it.
 		isRepeat := i > 0 && result.Verdicts[i-1].Agent == c.Agent
 		if !c.WholeSite || !isRepeat {
 			report.addVerdict(c)
@@ -93,7 +93,7 @@ func (r *diffReport) add(text entryText, agent string, wasLine, nowLine int) {
 }
 
 func (r *diffReport) addVerdict(c diff.Change) {
-	text := entryText{was: readableGrounds(c.Was), now: readableGrounds(c.Now)}
+	text := entryText{was: readableCause(c.Was), now: readableCause(c.Now)}
 	var where string
 	switch {
 	case c.WholeSite && c.Now.Allowed:
@@ -129,11 +129,11 @@ func (r *diffReport) addURL(url string, changes []diff.Change) {
 	for i, c := range changes {
 		// Hundreds of agents may share a change, and its text is made once.
 		if i == 0 || c.Was.Rule != changes[i-1].Was.Rule || c.Now.Rule != changes[i-1].Now.Rule {
-			cause := "by " + readableGrounds(c.Now)
+			cause := "by " + readableCause(c.Now)
 			if c.Now.Allowed {
-				cause = "was blocked by " + readableGrounds(c.Was)
+				cause = "was blocked by " + readableCause(c.Was)
 			}
-			text.headline = fmt.Sprintf("%s%s  (%s)", r.nowVerdict(c), printable.String(withLetters(url)), cause)
+			text.headline = fmt.Sprintf("%s%s  (%s)", r.nowVerdict(c), printable.String(decodeLetters(url)), cause)
 		}
 		r.add(text, c.Agent, 0, 0)
 	}
@@ -141,7 +141,7 @@ func (r *diffReport) addURL(url string, changes []diff.Change) {
 }
 
 func (r *diffReport) addRecord(c diff.RecordChange) {
-	value := func(s string) string { return cmp.Or(printable.Short(withLetters(s), 500), "none") }
+	value := func(s string) string { return cmp.Or(printable.Short(decodeLetters(s), 500), "none") }
 	var headline string
 	switch {
 	case c.Key == diff.Sitemap && c.Now == "":
@@ -168,7 +168,7 @@ func (r *diffReport) example(path, filler string) string {
 	if filler != "" && !slices.Contains(r.fillers, strconv.Quote(filler)) {
 		r.fillers = append(r.fillers, strconv.Quote(filler))
 	}
-	return printable.String(withLetters(path))
+	return printable.String(decodeLetters(path))
 }
 
 // heading names some agents. Yandex has so many crawlers that they get one name.
@@ -228,8 +228,8 @@ func (r *diffReport) closeEntries() {
 			r.sections = append(r.sections, section)
 		}
 		fmt.Fprintf(&section.text, "  %s\n", e.headline)
-		section.addGrounds("was", e.was, e.wasLines)
-		section.addGrounds("now", e.now, e.nowLines)
+		section.addCause("was", e.was, e.wasLines)
+		section.addCause("now", e.now, e.nowLines)
 	}
 	r.open = r.open[:0]
 	clear(r.byText)
@@ -250,8 +250,8 @@ func (r *diffReport) write() {
 	}
 }
 
-func (s *diffSection) addGrounds(when, grounds string, lines []int) {
-	if grounds == "" {
+func (s *diffSection) addCause(when, cause string, lines []int) {
+	if cause == "" {
 		return
 	}
 	const most = 5
@@ -272,25 +272,25 @@ func (s *diffSection) addGrounds(when, grounds string, lines []int) {
 	default:
 		cited = fmt.Sprintf("lines %s and %d more, each ", cited, len(lines)-most)
 	}
-	fmt.Fprintf(&s.text, "    %s: %s%s\n", when, cited, grounds)
+	fmt.Fprintf(&s.text, "    %s: %s%s\n", when, cited, cause)
 }
 
-// readableGrounds is grounds with a rule's escaped letters shown as letters. It has
+// readableCause is causeOf with a rule's escaped letters shown as letters. It has
 // one text for the two ways in which no rule decides, so that such changes are
 // shown together.
-func readableGrounds(d robots.Decision) string {
+func readableCause(d robots.Decision) string {
 	if d.Reason == robots.NoGroup {
 		d.Reason = robots.NoRule
 	}
-	d.Rule.Pattern = withLetters(d.Rule.Pattern)
-	return grounds(d)
+	d.Rule.Pattern = decodeLetters(d.Rule.Pattern)
+	return causeOf(d)
 }
 
 var escapedNonASCII = regexp.MustCompile(`(%[89A-Fa-f][0-9A-Fa-f])+`)
 
-// withLetters decodes the percent escapes of visible characters outside ASCII, as
+// decodeLetters decodes the percent escapes of visible characters outside ASCII, as
 // a browser's address bar does: "/%D1%87%D0%B0%D0%B9" becomes "/чай".
-func withLetters(s string) string {
+func decodeLetters(s string) string {
 	return escapedNonASCII.ReplaceAllStringFunc(s, func(escaped string) string {
 		text, err := url.PathUnescape(escaped)
 		isHidden := func(c rune) bool { return !unicode.IsPrint(c) }

@@ -54,7 +54,7 @@ func redactArguments(message string, args []string) string {
 	return message
 }
 
-// adviseOnAgents notes each name that looks like a slip for a known crawler's, and
+// adviseOnAgents notes each name that looks like a misspelling of a known one, and
 // each crawler that may not do what robots.txt asks.
 func (a *app) adviseOnAgents(agents []string) {
 	for _, value := range agents {

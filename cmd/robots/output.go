@@ -121,9 +121,9 @@ func verdictOf(d robots.Decision) verdict {
 	return blocked
 }
 
-// grounds returns the rule that decided. If no rule did, it returns the reason in
+// causeOf returns the rule that decided. If no rule did, it returns the reason in
 // parentheses.
-func grounds(d robots.Decision) string {
+func causeOf(d robots.Decision) string {
 	if d.Reason == robots.MatchedRule {
 		return printable.Short(d.Rule.String(), 200)
 	}

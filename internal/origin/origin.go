@@ -1,6 +1,6 @@
 // Package origin splits URLs into origin and path, and removes their passwords for
-// messages. Unlike net/url it accepts any path, because
-// sites do link to paths such as "/sale/100%".
+// messages. Unlike net/url it accepts any path, because sites do link to paths such
+// as "/sale/100%".
 package origin
 
 import (
@@ -107,7 +107,8 @@ func canonicalHost(host string) (string, error) {
 	}
 
 	if utf8.RuneCountInString(host) < len(host) {
-		if host, err = toASCII(host); err != nil {
+		host, err = toASCII(host)
+		if err != nil {
 			return "", errors.Join(errHost, err)
 		}
 	}

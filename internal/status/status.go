@@ -2,7 +2,7 @@
 // robots.txt. robots.ReadResponse and package fetch both follow it.
 package status
 
-// A Meaning is what the final response to a request for robots.txt settles.
+// A Meaning is what the final response to a request for robots.txt says about the file.
 type Meaning uint8
 
 // The meanings.
@@ -12,7 +12,7 @@ const (
 	// File means that the body is the robots.txt.
 	File
 	// FileIfRecords means that the body is the robots.txt if it holds at least one
-	// known record; see syntax.HasRecord. Otherwise nothing is settled.
+	// known record; see syntax.HasRecord. Otherwise it is like Unsettled.
 	FileIfRecords
 	// NoFile means that the site has no robots.txt, so everything is allowed.
 	NoFile

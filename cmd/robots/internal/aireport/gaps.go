@@ -96,7 +96,7 @@ func (r *Report) missedRefusals() []Gap {
 	return []Gap{{message, missed}}
 }
 
-// strayRefusal finds the first no that reaches no AI crawler. That happens to a line
+// strayRefusal finds the first refusal that reaches no AI crawler. That happens to a line
 // at the end of a file, which belongs to whatever group comes last.
 func (r *Report) strayRefusal(file *robots.File) []Gap {
 	read := map[*robots.Rules]bool{r.general.rules: true, file.For(agent.PolicyToken): true}
@@ -132,7 +132,7 @@ func (r *Report) strayRefusal(file *robots.File) []Gap {
 	return nil
 }
 
-// unenforcedRefusal finds a no to training in a file that blocks no training crawler.
+// unenforcedRefusal finds a refusal of training in a file that blocks no training crawler.
 func (r *Report) unenforcedRefusal() []Gap {
 	open := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && !c.keptOut() })
 	blocked := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && c.keptOut() })

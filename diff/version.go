@@ -8,10 +8,10 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// A side is one of the two files, in one dialect. A file can name thousands of
+// A version is one of the two files, in one dialect. A file can name thousands of
 // crawlers above thousands of lines, so whatever is computed from those lines is
 // computed once for all the crawlers that share them.
-type side struct {
+type version struct {
 	file    *robots.File
 	dialect dialect.ID
 	budget  *pathsearch.Budget
@@ -25,77 +25,77 @@ type side struct {
 	hasLicenses    bool
 	cleanParams    []string // the values of the Clean-param lines
 
-	compiled     shared[*pathsearch.Rules]
-	licenses     shared[string]
-	agentRecords shared[*agentRecords]
+	compiled     groupCache[*pathsearch.Rules]
+	licenses     groupCache[string]
+	agentRecords groupCache[*agentRecords]
 }
 
-func newSide(f *robots.File, budget *pathsearch.Budget) *side {
-	s := &side{file: f, dialect: dialect.ID(f.Dialect()), budget: budget}
+func newVersion(f *robots.File, budget *pathsearch.Budget) *version {
+	v := &version{file: f, dialect: dialect.ID(f.Dialect()), budget: budget}
 	startsGroup := make(map[int]bool) // by line
 	for i, g := range f.Groups() {
-		s.groups.Add(i, g.Agents, s.dialect)
+		v.groups.Add(i, g.Agents, v.dialect)
 		startsGroup[g.Line] = true
 	}
 
 	tracker := syntax.NewTracker()
 	for _, r := range f.Records() {
-		kind := syntax.KindIn([]byte(r.Key), s.dialect.Traits())
+		kind := syntax.KindIn([]byte(r.Key), v.dialect.Traits())
 		if startsGroup[r.Line] {
 			tracker.EndAgentList()
 		}
 		tracker.Add(kind)
 		switch kind {
 		case syntax.UserAgent:
-			s.blocks.Add(int(tracker.Block), []string{r.Value}, s.dialect)
+			v.blocks.Add(int(tracker.Block), []string{r.Value}, v.dialect)
 			continue
 		case syntax.ContentSignal, syntax.ContentUsage, syntax.Unknown: // The key may be misspelled.
-			s.mayHaveSignals = true
+			v.mayHaveSignals = true
 		case syntax.License:
-			s.hasLicenses = true
+			v.hasLicenses = true
 		case syntax.CleanParam:
-			s.cleanParams = append(s.cleanParams, r.Value)
+			v.cleanParams = append(v.cleanParams, r.Value)
 		default:
 		}
-		s.records++
+		v.records++
 	}
-	return s
+	return v
 }
 
 // compile returns r ready for searching.
-func (s *side) compile(r *robots.Rules) *pathsearch.Rules {
-	return s.compiled.get(r, &s.groups, func() *pathsearch.Rules {
-		return pathsearch.NewRules(r.List(), s.dialect, s.budget)
+func (v *version) compile(r *robots.Rules) *pathsearch.Rules {
+	return v.compiled.get(r, &v.groups, func() *pathsearch.Rules {
+		return pathsearch.NewRules(r.List(), v.dialect, v.budget)
 	})
 }
 
 // uniform returns a set of rules that gives one verdict on every path.
-func (s *side) uniform(allowed bool) *pathsearch.Rules {
-	return pathsearch.NewRules([]robots.Rule{{Allow: allowed, Pattern: "/"}}, s.dialect, s.budget)
+func (v *version) uniform(allowed bool) *pathsearch.Rules {
+	return pathsearch.NewRules([]robots.Rule{{Allow: allowed, Pattern: "/"}}, v.dialect, v.budget)
 }
 
-// A shared holds one value for all the crawlers that have the same groups, or the
+// A groupCache holds one value for all the crawlers that have the same groups, or the
 // same blocks. The zero value is empty.
-type shared[V any] struct {
+type groupCache[V any] struct {
 	byName   map[string]V // by Rules.Agent, which saves hashing a long list of groups
 	byGroups map[string]V
 }
 
 // get returns the value for r, and calls compute if there is none yet.
-func (s *shared[V]) get(r *robots.Rules, index *agent.GroupIndex, compute func() V) V {
-	if s.byName == nil {
-		s.byName, s.byGroups = make(map[string]V), make(map[string]V)
+func (c *groupCache[V]) get(r *robots.Rules, index *agent.GroupIndex, compute func() V) V {
+	if c.byName == nil {
+		c.byName, c.byGroups = make(map[string]V), make(map[string]V)
 	}
-	value, ok := s.byName[r.Agent()]
+	value, ok := c.byName[r.Agent()]
 	if ok {
 		return value
 	}
 	key := index.Groups(r.Agent())
-	value, ok = s.byGroups[key]
+	value, ok = c.byGroups[key]
 	if !ok {
 		value = compute()
-		s.byGroups[key] = value
+		c.byGroups[key] = value
 	}
-	s.byName[r.Agent()] = value
+	c.byName[r.Agent()] = value
 	return value
 }
