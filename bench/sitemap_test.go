@@ -69,8 +69,8 @@ func BenchmarkSitemapMemory(b *testing.B) {
 				for b.Loop() {
 					n = 0
 					before := corpus.LiveHeap()
-					for entry := range open() {
-						if entry.URL == "" {
+					for _, err := range open() {
+						if err != nil {
 							continue // a warning about the protocol's limits
 						}
 						n++
