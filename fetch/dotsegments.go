@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/origin"
 )
 
@@ -18,11 +19,17 @@ var (
 	decodeSlashes = strings.NewReplacer("%2f", "/", "%2F", "/", "%5c", "/", "%5C", "/", `\`, "/")
 )
 
-// mayHaveDotSegments is a quick test that is false for nearly every path.
+// mayHaveDotSegments is a quick test that is false for nearly every path. It looks for
+// a dot that follows a separator, either of which may be escaped.
 func mayHaveDotSegments(path string) bool {
 	if strings.IndexByte(path, '%') >= 0 {
-		return true
+		return hasDotAfterSeparator(path) || ascii.ContainsFold(path, "%2e") ||
+			ascii.ContainsFold(path, "%2f.") || ascii.ContainsFold(path, "%5c.")
 	}
+	return hasDotAfterSeparator(path)
+}
+
+func hasDotAfterSeparator(path string) bool {
 	// Paths have fewer dots than slashes, so look for the dots.
 	for {
 		i := strings.IndexByte(path, '.')

@@ -103,7 +103,7 @@ func TestDotSegments(t *testing.T) {
 		"/private/../public": false, "/robots.txt/../private": false, "/dir/x/..": false, "/a/./b/c": false,
 		"/a/../public": true, "/a/..private": true, "/.well-known/private": true, "/a?next=/../private": true,
 		"/a.b\\..\\private": false, "/a.b/c.d/../../private": false, "?secret": false, "": true, "#/../private": true,
-		"/a/...": true, "/a%2fb/": true,
+		"/a/...": true, "/a%2fb/": true, "/a%2F..%2Fprivate": false, "/a%5c..%5cprivate": false, "/caf%C3%A9.html": true,
 	} {
 		allowed, err := c.Allowed(t.Context(), fakeURL+path)
 		require.NoError(t, err)
