@@ -43,7 +43,7 @@ func newAgentIndex(f *File) *agentIndex {
 	x := &agentIndex{
 		file:     f,
 		buckets:  make([]int32, 2*len(f.agents)+1),
-		mentions: make([]mention, 1, len(f.agents)+1),
+		mentions: make([]mention, 1, 2*len(f.agents)+1), // A line has at most two names.
 		noGroup:  f.noGroupRules(),
 	}
 	for i, a := range f.agents {

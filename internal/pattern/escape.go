@@ -111,6 +111,13 @@ func appendPattern(dst []byte, pat string, asWritten bool) (_ []byte, length int
 			length++
 			continue
 		}
+		if c == '*' { // Several wildcards in a row match what one does.
+			n := len(pat[i:]) - len(strings.TrimLeft(pat[i:], "*"))
+			dst = append(dst, '*')
+			length += n
+			i += n - 1
+			continue
+		}
 		d, escaped := unescape(pat[i:])
 		if escaped {
 			c = d
@@ -123,7 +130,7 @@ func appendPattern(dst []byte, pat string, asWritten bool) (_ []byte, length int
 			escape = escape && !unreserved(c) || classes[c] == classUnsafe
 			switch c {
 			case '*':
-				either = escaped
+				either = true // It was escaped, since a wildcard does not get here.
 			case '$':
 				either = escaped || i < len(pat)-1
 			case ':', '/':

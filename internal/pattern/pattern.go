@@ -80,7 +80,7 @@ func Compile(buf []byte, written string, allow bool, id dialect.ID) Pattern {
 		p.Head = min(p.Head, slices.IndexFunc(body, func(c byte) bool { return c >= Either }))
 	}
 	if t.WildcardsUncounted {
-		length -= len(p.Text) - len(body) + bytes.Count(body, []byte("*"))
+		length -= len(p.Text) - len(body) + strings.Count(written, "*")
 		if written == "*" {
 			length = len("/") // Yandex's parser reads the two alike.
 		}
