@@ -79,7 +79,7 @@ func LookupCrawler(crawler string) (KnownCrawler, bool) {
 	}, true
 }
 
-// SuggestCrawler returns the well-known name that a misspelled one was probably
+// SuggestCrawler returns the well-known name that a misspelt one was probably
 // meant to be, such as "GPTBot" for "GTPBot". It returns "" if the name is
 // correct, or is not close to a well-known name.
 func SuggestCrawler(crawler string) string { return agent.NearMiss(agent.Name(crawler)) }

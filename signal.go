@@ -98,7 +98,7 @@ type SignalLine struct {
 	AboveGroups bool
 
 	// RefusalsOnly means that a Yes on this line does not count. Either the line
-	// stands above all groups, or its key is misspelled, as in "Content-Signals".
+	// stands above all groups, or its key is misspelt, as in "Content-Signals".
 	RefusalsOnly bool
 }
 
@@ -154,12 +154,12 @@ func (f *File) signalLine(rec recordLine) (SignalLine, bool) {
 	default:
 		return SignalLine{}, false
 	}
-	misspelled := rec.kind == syntax.Unknown
+	misspelt := rec.kind == syntax.Unknown
 	return SignalLine{
 		Key:          field.String(),
 		Value:        f.table.Slice(rec.value),
 		Line:         int(rec.line),
 		AboveGroups:  rec.block == syntax.NoGroup,
-		RefusalsOnly: misspelled || rec.block == syntax.NoGroup,
+		RefusalsOnly: misspelt || rec.block == syntax.NoGroup,
 	}, true
 }

@@ -55,7 +55,7 @@ func TestRecords(t *testing.T) {
 			all + "Content-Usage: /a search=n\nContent-Usage: /*b search=y", all + "Content-Usage: /a** search=n\nContent-Usage: /*b search=y",
 			[]string{"* Content-Usage /axb: search=y > search=n"},
 		},
-		{"a refusal with a misspelled key", all + "Content-Signals: search=no, ai-train=yes", all, []string{"* Content-Signal /: search=no >"}},
+		{"a refusal with a misspelt key", all + "Content-Signals: search=no, ai-train=yes", all, []string{"* Content-Signal /: search=no >"}},
 		{"level", all + "Content-Signal: use=reference", all + "Content-Signal: use=full", []string{"* Content-Signal /: use=reference > use=full"}},
 		{"consent above all groups", "Content-Signal: search=yes\n" + all, all, nil},
 		{

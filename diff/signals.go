@@ -57,7 +57,7 @@ func readSignalLine(written robots.SignalLine, budget *pathsearch.Budget) signal
 		}
 	}
 
-	// Only refusals count above all groups, and under a misspelled key.
+	// Only refusals count above all groups, and under a misspelt key.
 	maps.DeleteFunc(line.answers, func(_ string, answer statement.Answer) bool {
 		return answer == statement.Unstated || answer == statement.Yes && written.RefusalsOnly
 	})

@@ -49,7 +49,7 @@ func newVersion(f *robots.File, budget *pathsearch.Budget) *version {
 		case syntax.UserAgent:
 			v.blocks.Add(int(tracker.Block), []string{r.Value}, v.dialect)
 			continue
-		case syntax.ContentSignal, syntax.ContentUsage, syntax.Unknown: // The key may be misspelled.
+		case syntax.ContentSignal, syntax.ContentUsage, syntax.Unknown: // The key may be misspelt.
 			v.mayHaveSignals = true
 		case syntax.License:
 			v.hasLicenses = true

@@ -20,8 +20,8 @@ import (
 // absence of a rule, so a mistake in the group would turn a refusal into consent.
 // A yes therefore counts only if the whole group is well formed.
 
-// misspelledTokens are the likely mistakes in typing the token.
-var misspelledTokens = []string{"_usage_ai-training", "usage_ai-training", "__usage_ai_training", "__usage-ai-training"}
+// misspeltTokens are the likely mistakes in typing the token.
+var misspeltTokens = []string{"_usage_ai-training", "usage_ai-training", "__usage_ai_training", "__usage-ai-training"}
 
 // noRules is the Rules of a file without groups.
 var noRules robots.Rules
@@ -29,7 +29,7 @@ var noRules robots.Rules
 // tokenRules returns the rules for the policy token or, if the file has none, for a
 // misspelling of it.
 func tokenRules(file *robots.File) *robots.Rules {
-	rules := file.For(agent.PolicyToken, misspelledTokens...)
+	rules := file.For(agent.PolicyToken, misspeltTokens...)
 	if rules.Agent() == agent.Star {
 		return &noRules // In the File of an unreachable robots.txt, "*" applies even to the token.
 	}

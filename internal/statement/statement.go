@@ -42,7 +42,7 @@ func FieldOf(key string) Field {
 	return ContentUsage
 }
 
-// FieldLike returns the field that a misspelled key, such as "Content-Signals" or
+// FieldLike returns the field that a misspelt key, such as "Content-Signals" or
 // "content_usage", was meant to be.
 func FieldLike(key string) (f Field, ok bool) {
 	if !ascii.HasPrefixFold(key, "content") {
@@ -85,7 +85,7 @@ const (
 	NoProblem   Problem = iota
 	Malformed           // the whole statement does not follow its grammar
 	InParameter         // a use follows a semicolon in place of a comma
-	WrongName           // the name is misspelled, or belongs to the other field
+	WrongName           // the name is misspelt, or belongs to the other field
 	WrongValue          // the value is not one that the field defines
 	UnknownName         // the item is well formed, but its name is in neither vocabulary
 )
