@@ -8,12 +8,15 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/robots/robots/internal/corpus"
 )
 
 // A fakeNetwork is one server on loopback that stands for every host. A connection
@@ -185,4 +188,22 @@ func TestWithReferrer(t *testing.T) {
 	}
 	assert.Empty(t, n.inside)
 	assert.NoError(t, get(WithReferrer(t.Context(), "http://inside.test/index.xml"), n.client, "http://secret.test/"))
+}
+
+// A site must not get past the guard by listing more sitemaps than it can remember.
+func TestManySitemapsAreAllGuarded(t *testing.T) {
+	for _, format := range []string{"Sitemap: http://secret%d.test/map", "Sitemap: http://inside.test/%d"} {
+		n := newNetwork(t, "http", Config{})
+		n.robots = reply(200, corpus.Numbered(50_000, format)+"Sitemap: /own\n")
+		require.NoError(t, get(t.Context(), n.client, "http://inside.test/chosen"))
+		r, err := n.client.Robots(t.Context(), "http://public.test")
+		require.NoError(t, err)
+
+		sitemaps := r.Sitemaps()
+		require.Greater(t, len(sitemaps), 1000)
+		last := len(sitemaps) - 1
+		assert.Equal(t, "http://public.test/own", sitemaps[last])
+		unguarded := slices.DeleteFunc(sitemaps[:last], func(url string) bool { return n.client.guard.Restricts(url, "") })
+		assert.Zero(t, len(unguarded), format)
+	}
 }

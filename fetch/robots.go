@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/privatenet"
 )
 
 // Robots is a site's robots.txt and how it was obtained.
@@ -28,6 +29,7 @@ type Robots struct {
 	TooManyRedirects bool
 
 	source []byte
+	guard  *privatenet.Guard
 }
 
 // Robots returns the robots.txt that governs rawURL, and how it was obtained.
@@ -50,12 +52,10 @@ func (c *Client) Robots(ctx context.Context, rawURL string) (Robots, error) {
 		Oversized:        s.oversized,
 		TooManyRedirects: cp.tooManyRedirects(),
 		source:           cp.Body,
+		guard:            c.guard,
 	}
-	s.noteSitemaps.Do(func() {
-		for _, sitemap := range r.Sitemaps() {
-			c.guard.NoteLink(r.URL, sitemap)
-		}
-	})
+	// Sitemaps marks the URLs for the guard. The caller may take them from r.File instead.
+	s.noteSitemaps.Do(func() { r.Sitemaps() })
 	return r, nil
 }
 
@@ -71,6 +71,8 @@ func (r Robots) Source() []byte { return slices.Clone(r.source) }
 //
 // Resolving a value can add the whole of r.URL to it. So that a small file cannot
 // give a huge result, relative values are left out once they have added 1 MiB.
+// Sitemaps on other origins are left out after about 1,400 such origins, because the
+// Client must remember each one to keep it away from private addresses.
 func (r Robots) Sitemaps() []string {
 	base, err := url.Parse(r.URL)
 	if err != nil || r.File == nil {
@@ -79,6 +81,7 @@ func (r Robots) Sitemaps() []string {
 	relativeLeft := (1 << 20) / max(len(r.URL), 1)
 
 	var sitemaps []string
+	links := r.guard.LinksOf(r.URL)
 	seen := make(map[string]bool)
 	for _, value := range r.File.Sitemaps() {
 		u, err := url.Parse(value)
@@ -93,7 +96,7 @@ func (r Robots) Sitemaps() []string {
 		}
 		u = base.ResolveReference(u)
 		sitemap := u.String()
-		if isHTTP(u) && !seen[sitemap] {
+		if isHTTP(u) && !seen[sitemap] && links.Mark(sitemap) {
 			seen[sitemap] = true
 			sitemaps = append(sitemaps, sitemap)
 		}

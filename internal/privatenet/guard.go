@@ -6,7 +6,7 @@
 //
 //   - it has a referrer, and the referrer's host is not known to be private;
 //   - its host has answered from a public address before; or
-//   - it was marked with [Guard.NoteLink].
+//   - it was marked with [Links.Mark].
 //
 // The check uses net/http/httptrace, which travels in the request's context. So it
 // sees the connection that is really used, whatever wraps the http.Transport.
@@ -42,12 +42,11 @@ func refusal(address string) error {
 type Guard struct {
 	// Every host of a crawl adds a fact. The links are kept apart, so that those
 	// facts cannot push out a link while it waits in the crawler's queue.
-	hosts, links *factCache
+	hosts *otter.Cache[fact, struct{}]
+	links *recentFacts
 
 	lookup func(ctx context.Context, network, host string) ([]netip.Addr, error)
 }
-
-type factCache = otter.Cache[fact, struct{}]
 
 // A fact is something that a Guard has learnt about a subject.
 type fact struct {
@@ -65,35 +64,28 @@ const (
 	proxyAddress                 // this IP address and port are those of a proxy
 )
 
-// New returns a Guard that uses about maxBytes of memory.
-func New(maxBytes int) *Guard {
-	return &Guard{hosts: newFactCache(maxBytes / 2), links: newFactCache(maxBytes / 2), lookup: net.DefaultResolver.LookupNetIP}
-}
+// size estimates the bytes that it takes to remember f.
+func (f fact) size() int { return 160 + len(f.subject) }
 
-func newFactCache(maxBytes int) *factCache {
-	const bytesPerFact = 160
-	return otter.Must(&otter.Options[fact, struct{}]{
-		MaximumWeight: uint64(maxBytes),
-		Weigher:       func(f fact, _ struct{}) uint32 { return uint32(bytesPerFact + len(f.subject)) },
+// New returns a Guard that uses about maxBytes of memory, or half a megabyte if that is more.
+func New(maxBytes int) *Guard {
+	hosts := otter.Must(&otter.Options[fact, struct{}]{
+		MaximumWeight: uint64(maxBytes / 2),
+		Weigher:       func(f fact, _ struct{}) uint32 { return uint32(f.size()) },
 		Executor:      func(f func()) { f() }, // starts no goroutines
 	})
+	return &Guard{hosts: hosts, links: newRecentFacts(maxBytes / 2), lookup: net.DefaultResolver.LookupNetIP}
 }
 
-func (g *Guard) cacheFor(kind factKind) *factCache {
-	if kind == linkedOrigin || kind == linkedURL {
-		return g.links
-	}
-	return g.hosts
-}
-
+// learn records a fact about a host or a proxy.
 func (g *Guard) learn(kind factKind, subject string) {
 	if !g.knows(kind, subject) {
-		g.cacheFor(kind).Set(fact{kind, strings.Clone(subject)}, struct{}{})
+		g.hosts.Set(fact{kind, strings.Clone(subject)}, struct{}{})
 	}
 }
 
 func (g *Guard) knows(kind factKind, subject string) bool {
-	_, ok := g.cacheFor(kind).GetIfPresent(fact{kind, subject})
+	_, ok := g.hosts.GetIfPresent(fact{kind, subject})
 	return ok
 }
 
@@ -130,23 +122,6 @@ func endpointOf(rawURL string) endpoint {
 	return e
 }
 
-// NoteLink records that the document at from names the URL to. If from is not
-// trusted, later requests for to are restricted even if they have no referrer.
-func (g *Guard) NoteLink(from, to string) {
-	if g == nil {
-		return
-	}
-	source, target := endpointOf(from), endpointOf(to)
-	switch {
-	case source.origin == target.origin || g.isTrusted(source.host):
-	case g.knows(privateHost, target.host):
-		// The crawler visits this host by its own choice, and may go on doing so.
-		g.learn(linkedURL, to)
-	default:
-		g.learn(linkedOrigin, target.origin)
-	}
-}
-
 // Restricts reports whether a request for rawURL may go to public addresses only.
 // The referrer is the URL of the document that named it, or "".
 func (g *Guard) Restricts(rawURL, referrer string) bool {
@@ -157,7 +132,7 @@ func (g *Guard) restricts(rawURL string, target endpoint, referrer string) bool 
 	if referrer != "" && !g.isTrusted(endpointOf(referrer).host) {
 		return true
 	}
-	return g.knows(publicHost, target.host) || g.knows(linkedOrigin, target.origin) || g.knows(linkedURL, rawURL)
+	return g.knows(publicHost, target.host) || g.links.has(fact{linkedOrigin, target.origin}) || g.links.has(fact{linkedURL, rawURL})
 }
 
 // Watch returns the context with which to send a request for rawURL, or an error

@@ -152,7 +152,25 @@ func TestManyHostsDoNotPushOutALink(t *testing.T) {
 		}
 	}
 	crawl(0, 5000)
-	g.NoteLink("https://site.test/robots.txt", "http://intranet.test/sitemap.xml")
+	g.LinksOf("https://site.test/robots.txt").Mark("http://intranet.test/sitemap.xml")
 	crawl(5000, 10000)
 	assert.True(t, g.Restricts("http://intranet.test/sitemap.xml", ""))
+}
+
+func TestLatestLinksAreKeptWhenMemoryIsFull(t *testing.T) {
+	g := New(128 << 10)
+	for site := range 20 {
+		links := g.LinksOf(fmt.Sprintf("https://site%d.test/robots.txt", site))
+		var marked []string
+		for i := range 2000 {
+			if url := fmt.Sprintf("http://host%d-%d.test/", site, i); links.Mark(url) {
+				marked = append(marked, url)
+			}
+		}
+		require.InDelta(t, 1400, len(marked), 100)
+		for _, url := range marked {
+			require.True(t, g.Restricts(url, ""), url)
+		}
+	}
+	assert.False(t, g.Restricts("http://host0-0.test/", ""), "the memory is bounded")
 }
