@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/redis/go-redis/v9 v9.24.0
-	github.com/robots/robots v0.0.0-20261231205707-02bf5356d2a4
+	github.com/robots/robots v0.0.0-20261231210803-1f6a9c8660f7
 	github.com/stretchr/testify v1.12.1
 )
 
