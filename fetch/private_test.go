@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -203,7 +202,8 @@ func TestManySitemapsAreAllGuarded(t *testing.T) {
 		require.Greater(t, len(sitemaps), 1000)
 		last := len(sitemaps) - 1
 		assert.Equal(t, "http://public.test/own", sitemaps[last])
-		unguarded := slices.DeleteFunc(sitemaps[:last], func(url string) bool { return n.client.guard.Restricts(url, "") })
-		assert.Zero(t, len(unguarded), format)
+		for _, url := range sitemaps[:last] {
+			require.True(t, n.client.guard.Restricts(url, ""), url)
+		}
 	}
 }
