@@ -70,7 +70,7 @@ func (f *File) deleteCleanParams(keep map[string]bool, path string) (withinLimit
 				continue
 			}
 			// The prefix is matched only if it matters, and only once.
-			applies = applies || p.MatchesWritten(cmp.Or(prefix, "/"))
+			applies = applies || p.RankOfMatch(cmp.Or(prefix, "/")) > 0
 			if !applies {
 				break
 			}

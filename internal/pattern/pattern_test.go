@@ -131,13 +131,13 @@ func TestWorkStopsAtTheLimit(t *testing.T) {
 	assert.Less(t, p.Work(), MaxWork+maxEscapedPath)
 }
 
-func TestMatchesWritten(t *testing.T) {
+func TestRankOfMatch(t *testing.T) {
 	for written, want := range map[string]bool{
 		"/": true, "/é": true, "/%c3%A9/*b$": true, "*?a=/": true, "/è": false, "/é/$": false, "/*z": false, "": false,
 	} {
 		var p Path
 		p.Set("/é/?a=%2Fb", dialect.RFC9309)
-		assert.Equal(t, want, p.MatchesWritten(written), written)
+		assert.Equal(t, want, p.RankOfMatch(written) > 0, written)
 		p.Free()
 	}
 }

@@ -129,12 +129,15 @@ func (p *Path) compile(written string, allow bool, id dialect.ID) (pat Pattern, 
 	return pat, true
 }
 
-// MatchesWritten reports whether a pattern that is not compiled matches p. It reads
-// the pattern in the default dialect.
-func (p *Path) MatchesWritten(written string) bool {
+// RankOfMatch returns the rank of a pattern that is not compiled if it matches p, and
+// otherwise 0. It reads the pattern as a Disallow rule in the default dialect.
+func (p *Path) RankOfMatch(written string) uint32 {
 	if _, ok := mayMatch(written, p.Escaped(), p.has); !ok {
-		return false
+		return 0
 	}
 	pat, ok := p.compile(written, false, dialect.RFC9309)
-	return ok && p.Matches(&pat)
+	if !ok || !p.Matches(&pat) {
+		return 0
+	}
+	return pat.Rank
 }

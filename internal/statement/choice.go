@@ -7,8 +7,7 @@ import (
 
 // A Matcher matches path patterns against one path.
 type Matcher struct {
-	path    pattern.Path
-	scratch []byte
+	path pattern.Path
 }
 
 // Set makes m match against path. Call Free when done with m.
@@ -23,12 +22,7 @@ func (m *Matcher) Rank(written string) uint32 {
 	if written == "" || written == "/" || written == "*" {
 		return 1
 	}
-	if !m.path.MatchesWritten(written) {
-		return 0
-	}
-	compiled := pattern.Compile(m.scratch, written, false, dialect.RFC9309)
-	m.scratch = compiled.Text
-	return compiled.Rank
+	return m.path.RankOfMatch(written)
 }
 
 // OverLimit reports whether matching has stopped at the work limit. The ranks
