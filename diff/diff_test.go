@@ -133,7 +133,7 @@ func TestNoCrawlerIsForgotten(t *testing.T) {
 			names = append(names, known.Name)
 		}
 	}
-	paths := allPaths([]string{"a", "b"}, 2)
+	paths := corpus.AllPaths(2, "a", "b")
 	rng := rand.New(rand.NewPCG(7, 8))
 	for range 600 {
 		text := []string{lines[rng.IntN(10)]}
@@ -243,21 +243,6 @@ func TestChosenAgents(t *testing.T) {
 	assert.Len(t, Files(before, after, "AdsBot-Google", "Other").Verdicts, 1)
 }
 
-// allPaths returns every path of up to n units.
-func allPaths(units []string, n int) []string {
-	paths := []string{"/"}
-	for start := 0; n > 0; n-- {
-		end := len(paths)
-		for _, p := range paths[start:end] {
-			for _, u := range units {
-				paths = append(paths, p+u)
-			}
-		}
-		start = end
-	}
-	return paths
-}
-
 // checkAgainstBruteForce requires a true Change for each pair of lines that decides
 // one of the paths differently.
 func checkAgainstBruteForce(t *testing.T, before, after string, d robots.Dialect, paths []string) (complete bool) {
@@ -280,9 +265,9 @@ func checkAgainstBruteForce(t *testing.T, before, after string, d robots.Dialect
 
 func TestAgainstBruteForce(t *testing.T) {
 	alphabets := []struct{ rule, path []string }{
-		{[]string{"a", "b", "/", "*", "*"}, allPaths([]string{"a", "b", "/", "z"}, 6)},
-		{[]string{"?", "/", "%2F", "%2A", "*", "$", "%", "F"}, allPaths([]string{"?", "/", "%2F", "*", "%24", "%", "F", "z"}, 4)},
-		{[]string{"a", "/", "*", "/index.htm"}, allPaths([]string{"a", "/", "/index.htm", "z"}, 5)},
+		{[]string{"a", "b", "/", "*", "*"}, corpus.AllPaths(6, "a", "b", "/", "z")},
+		{[]string{"?", "/", "%2F", "%2A", "*", "$", "%", "F"}, corpus.AllPaths(4, "?", "/", "%2F", "*", "%24", "%", "F", "z")},
+		{[]string{"a", "/", "*", "/index.htm"}, corpus.AllPaths(5, "a", "/", "/index.htm", "z")},
 	}
 	rng := rand.New(rand.NewPCG(3, 4))
 	for round := range 900 {
@@ -312,7 +297,7 @@ func TestAgainstBruteForce(t *testing.T) {
 func FuzzFiles(f *testing.F) {
 	f.Add("Disallow: /a*b\nAllow: /*?/", "Disallow: *b$", uint8(0))
 	f.Add("Clean-param: a&b /*c\nContent-Usage: /a* search=n", "User-agent: __usage_ai-training\nContent-Signal: /*b ai-train=no\nAllow: /a", uint8(1))
-	paths := allPaths([]string{"a", "b", "/", "?", "%2F", "0"}, 3)
+	paths := corpus.AllPaths(3, "a", "b", "/", "?", "%2F", "0")
 	f.Fuzz(func(t *testing.T, before, after string, dialect uint8) {
 		checkAgainstBruteForce(t, all+before, all+after, robots.Dialect(dialect%3), paths)
 

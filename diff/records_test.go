@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/robots/robots/internal/corpus"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -98,7 +99,7 @@ func TestRecordsAgainstBruteForce(t *testing.T) {
 			"Clean-param: "+pick("p", "q", "p&q")+" "+scope,
 		) + "\n"
 	}
-	paths := allPaths([]string{"a", "b", "z"}, 3)
+	paths := corpus.AllPaths(3, "a", "b", "z")
 	incomplete := 0
 	const rounds = 1500
 	for range rounds {

@@ -86,3 +86,18 @@ func LiveHeap() int {
 	runtime.ReadMemStats(&m)
 	return int(m.HeapAlloc)
 }
+
+// AllPaths returns every path that consists of a slash and up to n units.
+func AllPaths(n int, units ...string) []string {
+	paths := []string{"/"}
+	for start := 0; n > 0; n-- {
+		end := len(paths)
+		for _, p := range paths[start:end] {
+			for _, u := range units {
+				paths = append(paths, p+u)
+			}
+		}
+		start = end
+	}
+	return paths
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/robots/robots/internal/corpus"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pattern"
 )
@@ -83,27 +84,12 @@ func TestExamplesNameTheirFiller(t *testing.T) {
 	assert.Equal(t, []Example{{"/yb", "y"}, {"/c", ""}}, got)
 }
 
-// allPaths returns every path of up to n units.
-func allPaths(n int, units ...string) []string {
-	paths := []string{"/"}
-	for start := 0; n > 0; n-- {
-		end := len(paths)
-		for _, p := range paths[start:end] {
-			for _, u := range units {
-				paths = append(paths, p+u)
-			}
-		}
-		start = end
-	}
-	return paths
-}
-
 // An alphabet has the pieces of random rules, and all the short paths over them.
 type alphabet struct{ pieces, paths []string }
 
 var alphabets = []alphabet{
-	{[]string{"a", "b", "/", "*", "*"}, allPaths(5, "a", "b", "/", "z")},
-	{[]string{"?", "/", "%2F", "%2A", "*", "$"}, allPaths(4, "?", "/", "%2F", "*", "%24", "z")},
+	{[]string{"a", "b", "/", "*", "*"}, corpus.AllPaths(5, "a", "b", "/", "z")},
+	{[]string{"?", "/", "%2F", "%2A", "*", "$"}, corpus.AllPaths(4, "?", "/", "%2F", "*", "%24", "z")},
 }
 
 func (a alphabet) randomPattern(rng *rand.Rand) string {
