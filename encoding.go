@@ -127,8 +127,9 @@ type noTextForm struct{}
 
 var errNoTextForm = errors.New("robots: this value cannot be stored; store the *File with encoding/json or encoding/gob")
 
-// MarshalText always fails.
+// MarshalText always fails, so that no encoder writes the value as an empty object.
+// Store a *File with encoding/json or encoding/gob instead.
 func (noTextForm) MarshalText() ([]byte, error) { return nil, errNoTextForm }
 
-// UnmarshalText always fails.
+// UnmarshalText always fails, because the value has no text form.
 func (*noTextForm) UnmarshalText([]byte) error { return errNoTextForm }

@@ -18,8 +18,8 @@ var ErrUnreachable = errors.New("robots: robots.txt is unreachable")
 // ReadResponse reads the response to a request for robots.txt, after any redirects,
 // and applies the rules for its HTTP status (RFC 9309, 2.3.1):
 //
-//   - With 5xx, 206, 407, 408, 421, 425 or 429, the file is unreachable. So it is with a
-//     202 whose body has no record, and with a body that cannot be read to its end.
+//   - With 5xx, 206, 407, 408, 421, 425 or 429, the file is unreachable. It is also
+//     unreachable if a 202 has no record in its body, or if the body cannot be read to its end.
 //   - With any other 2xx, the body is the file, and is read as by [Read].
 //   - With any other 4xx, there is no file, so everything is allowed. The body is not read.
 //   - With any other status, the file is unreachable.

@@ -10,8 +10,8 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// DefaultMaxSize is the size in bytes of the largest robots.txt that [Parse] and
-// [Read] read whole, unless [WithMaxSize] sets another limit.
+// DefaultMaxSize is the size limit for a robots.txt, in bytes, unless [WithMaxSize]
+// sets another.
 const DefaultMaxSize = 4 << 20
 
 // largestMaxSize is the greatest size limit. It keeps a file's text within reach of

@@ -53,7 +53,7 @@ func (p *Preference) UnmarshalJSON(data []byte) error { return preferenceWords.S
 //
 // When the answer cannot be known, it is No. That is so for a path that
 // [Rules.Allowed] cannot read, for a file that was [Unreachable], and when
-// matching the lines would pass the work limit of one query.
+// matching the lines would exceed the work limit of one query.
 func (r *Rules) Signal(name, path string) Preference {
 	target, refusal := pathOf(path)
 	if refusal != 0 || r.fixedReason == Unreachable {
