@@ -6,9 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/robots/robots/internal/corpus"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/robots/robots/internal/corpus"
 )
 
 func TestRecords(t *testing.T) {
