@@ -45,7 +45,6 @@ type recordLine struct {
 // and the File gets copies of the exact size.
 type parser struct {
 	options
-	scanner syntax.Scanner
 	table   pattern.Builder
 	agents  []agentLine
 	records []recordLine
@@ -66,15 +65,14 @@ func newParser(size int, opts []Option) *parser {
 }
 
 func (p *parser) free() {
-	p.scanner.Release()
-	if p.scanner.Retained()+p.table.Retained() <= maxPooled {
+	if p.table.Retained() <= maxPooled {
 		parsers.Put(p)
 	}
 }
 
-// parse reads all the lines of p's scanner.
-func (p *parser) parse() (*File, error) {
-	s := &p.scanner
+func (p *parser) parse(src []byte) (*File, error) {
+	var s syntax.Scanner
+	s.Reset(src, p.dialect, p.maxSize)
 	for s.Scan() {
 		switch {
 		case s.Kind.IsRule():
@@ -84,9 +82,6 @@ func (p *parser) parse() (*File, error) {
 		case s.Kind.IsRecord(), s.Kind == syntax.Unknown && !s.InMarkup && looksLikeRecord(s.Key(), s.Value()):
 			p.addRecord(s.Kind, s.Key(), s.Value(), s.Number, isSignal(s.Kind) && !s.HasColon(), &s.Tracker)
 		}
-	}
-	if err := s.Err(); err != nil {
-		return nil, err
 	}
 
 	overflow, dialectLimit := s.Overflow()

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
-	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/status"
@@ -33,34 +31,22 @@ var ErrUnreachable = errors.New("robots: robots.txt is unreachable")
 //
 // A nil body is empty. ReadResponse does not close the body.
 func ReadResponse(status int, body io.Reader, opts ...Option) (*File, error) {
-	if body == nil {
-		body = strings.NewReader("")
-	}
-	f, err := readByStatus(status, body, opts)
-	if f == nil {
-		f = &File{table: pattern.Table{Dialect: newOptions(opts).dialect}, fixedReason: Unreachable}
-		return f, fmt.Errorf("%w: %w", ErrUnreachable, err)
-	}
-	return f, err
-}
-
-// readByStatus returns a nil File if the file is unreachable.
-func readByStatus(code int, body io.Reader, opts []Option) (*File, error) {
-	switch status.Of(code) {
-	case status.Unsettled:
-		return nil, status.Check(code, nil)
-	case status.NoFile:
-		return Parse(nil, opts...)
-	}
-	// One byte more than the limit lets Parse see that the body goes on.
-	src, err := io.ReadAll(content.Limit(body, newOptions(opts).maxSize+1))
-	if err != nil && !errors.Is(err, content.ErrTooLarge) {
-		return nil, err
-	}
-	if err := status.Check(code, src); err != nil {
-		return nil, err
+	o := newOptions(opts)
+	src, err := readBody(status, body, o)
+	if err != nil {
+		return &File{table: pattern.Table{Dialect: o.dialect}, fixedReason: Unreachable}, fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	return Parse(src, opts...)
+}
+
+// readBody returns the robots.txt in a response, or the reason why it is unreachable.
+func readBody(code int, body io.Reader, o options) (src []byte, err error) {
+	if status.Of(code).HasFile() && body != nil {
+		if src, err = readSource(body, o); err != nil {
+			return nil, err
+		}
+	}
+	return src, status.Check(code, src)
 }
 
 // Locate returns the URL of the robots.txt that governs rawURL. There is one for

@@ -5,6 +5,7 @@ import (
 	"io"
 	"sync/atomic"
 
+	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/syntax"
@@ -91,18 +92,28 @@ func WithMaxSize(bytes int) Option {
 func Parse(src []byte, opts ...Option) (*File, error) {
 	p := newParser(len(src), opts)
 	defer p.free()
-	p.scanner.Reset(src, p.dialect, p.maxSize)
-	return p.parse()
+	return p.parse(src)
 }
 
 // Read is like [Parse] for a stream. It reads at most one byte past the size limit.
 // If r fails, Read returns nil and r's error, because a part of a file may allow what
 // the whole file forbids. For the body of an HTTP response, use [ReadResponse].
 func Read(r io.Reader, opts ...Option) (*File, error) {
-	p := newParser(0, opts)
-	defer p.free()
-	p.scanner.ResetReader(r, p.dialect, p.maxSize)
-	return p.parse()
+	src, err := readSource(r, newOptions(opts))
+	if err != nil {
+		return nil, err
+	}
+	return Parse(src, opts...)
+}
+
+// readSource returns as much of r as Parse needs.
+func readSource(r io.Reader, o options) ([]byte, error) {
+	limit, _ := o.dialect.Traits().SizeLimit(o.maxSize)
+	src, err := io.ReadAll(content.Limit(r, limit))
+	if errors.Is(err, content.ErrTooLarge) {
+		return append(src, 0), nil // Any byte past the limit lets Parse see that the file goes on.
+	}
+	return src, err
 }
 
 // Allowed reports whether the crawler called agent may fetch path. It is short

@@ -18,6 +18,15 @@ const BOM = "\uFEFF"
 // text to UTF-8 if that is the mark of UTF-16. It leaves other text unchanged.
 func Decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
+// Decode applies [Decoder] to src. The result may be a part of src.
+func Decode(src []byte) []byte {
+	if IsUTF16(src) {
+		text, _, _ := transform.Bytes(Decoder(), src) // What is not valid becomes U+FFFD.
+		return text
+	}
+	return bytes.TrimPrefix(src, []byte(BOM))
+}
+
 // Text applies [Decoder] to a stream.
 func Text(r io.Reader) io.Reader { return transform.NewReader(r, Decoder()) }
 

@@ -82,3 +82,12 @@ var table = [Count]Traits{
 
 // Traits returns the dialect's row of the table, which must not be changed.
 func (id ID) Traits() *Traits { return &table[id] }
+
+// SizeLimit returns the smaller of a caller's size limit and the dialect's own, and
+// reports whether that is the dialect's.
+func (t *Traits) SizeLimit(maxSize int) (limit int, isOwn bool) {
+	if (t.CutsLargeFile || t.IgnoresLargeFile) && maxSize >= EngineLimit {
+		return EngineLimit, true
+	}
+	return maxSize, false
+}

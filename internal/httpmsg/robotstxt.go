@@ -53,7 +53,7 @@ func ReadRobots(resp *http.Response, maxSize int) (Robots, error) {
 		code = http.StatusOK
 	}
 	unsettled := &StatusError{resp.StatusCode, resp.Header}
-	if meaning := status.Of(code); meaning == status.Unsettled || meaning == status.NoFile {
+	if meaning := status.Of(code); !meaning.HasFile() {
 		var page []byte
 		if !status.IsMissing(code) { // These two are common, and firewalls do not use them.
 			page, _ = io.ReadAll(NewBody(resp.Header, resp.Body, MaxChallengeSize))

@@ -26,6 +26,9 @@ const (
 	NoFile
 )
 
+// HasFile reports whether the body may be the robots.txt.
+func (m Meaning) HasFile() bool { return m == File || m == FileIfRecords }
+
 // exceptions lists the statuses that do not mean what the rest of their class means.
 var exceptions = map[int]Meaning{
 	202: FileIfRecords, // Accepted: firewalls send their challenge pages with it.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -128,17 +127,12 @@ func TestHasRecord(t *testing.T) {
 func FuzzScan(f *testing.F) {
 	f.Add([]byte("User-agent: *\r\n<p>\rDisallow /a#b\n\x00"), uint8(0))
 	f.Fuzz(func(t *testing.T, src []byte, id uint8) {
-		var whole, streamed Scanner
-		whole.Reset(src, dialect.ID(id)%dialect.Count, noLimit)
-		streamed.ResetReader(iotest.OneByteReader(bytes.NewReader(src)), dialect.ID(id)%dialect.Count, noLimit)
+		var s Scanner
 		var raw []byte
-		for whole.Scan() {
-			require.True(t, streamed.Scan())
-			require.Equal(t, whole.Line, streamed.Line)
-			require.Equal(t, whole.Tracker, streamed.Tracker)
-			raw = append(raw, whole.Raw()...)
+		for s.Reset(src, dialect.ID(id)%dialect.Count, noLimit); s.Scan(); {
+			require.True(t, bytes.Contains(s.Text, s.Key()) && bytes.Contains(s.Text, s.Value()))
+			raw = append(raw, s.Raw()...)
 		}
-		require.False(t, streamed.Scan())
 		if len(src) > 0 && src[0] < 0x80 && len(src) < dialect.EngineLimit {
 			require.Equal(t, src, raw)
 		}
