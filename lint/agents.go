@@ -12,25 +12,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for User-agent lines that miss the crawler that was meant.
-const (
-	// AgentList means that a User-agent line lists several crawlers.
-	AgentList Code = "agent-list"
-	// AgentWildcard means that a User-agent line uses * together with other text.
-	AgentWildcard Code = "agent-wildcard"
-	// AgentName means that a User-agent line holds no name, or more than a name.
-	AgentName Code = "agent-name"
-	// MisspeltAgent means that a name is close to the name of a known crawler.
-	MisspeltAgent Code = "misspelt-agent"
-)
-
-var agentChecks = []check{
-	{code: AgentList, run: checkAgentLists, worst: Warning, yieldsTo: valueErrors},
-	{code: AgentWildcard, run: checkAgentWildcards, worst: Warning, yieldsTo: append([]Code{AgentList}, valueErrors...)},
-	{code: AgentName, run: checkAgentNames, worst: Error, yieldsTo: append([]Code{AgentList, AgentWildcard, LookAlike}, valueErrors...)},
-	{code: MisspeltAgent, run: checkAgentSpelling, worst: Warning, yieldsTo: append([]Code{AgentList, AgentWildcard, AgentName, LookAlike}, valueErrors...)},
-}
-
 // nameInValue returns the value of a User-agent line without any version or
 // bracket, and without what follows them.
 func nameInValue(value string) string {

@@ -8,13 +8,6 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// AssetsBlocked means that Googlebot may not fetch styles or scripts.
-const AssetsBlocked Code = "assets-blocked"
-
-var assetChecks = []check{
-	{code: AssetsBlocked, run: checkAssets, worst: Warning},
-}
-
 var (
 	// assetDirs hold styles and scripts at any depth of a site.
 	assetDirs = strings.Fields(`css js javascript javascripts stylesheets styles

@@ -11,25 +11,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for characters that are not what they seem.
-const (
-	// NotUTF8 means that a line is not valid UTF-8.
-	NotUTF8 Code = "not-utf-8"
-	// InvisibleSpace means that a key or a value contains an invisible character.
-	InvisibleSpace Code = "invisible-space"
-	// LookAlike means that a character in a key or in a crawler's name only looks like ASCII.
-	LookAlike Code = "look-alike"
-	// NeedsEscaping means that a rule for Yandex has letters that are not percent-encoded.
-	NeedsEscaping Code = "needs-escaping"
-)
-
-var characterChecks = []check{
-	{code: NotUTF8, run: checkUTF8, worst: Warning},
-	{code: InvisibleSpace, run: checkInvisible, worst: Error},
-	{code: LookAlike, run: checkLookAlikes, worst: Error},
-	{code: NeedsEscaping, run: checkEscaping, worst: Hint, yieldsTo: []Code{NotUTF8, InvisibleSpace, NoLeadingSlash, FullURL}},
-}
-
 func checkUTF8(p *pass) {
 	if p.isUTF16() || p.isWebPage {
 		return

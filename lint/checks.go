@@ -9,26 +9,6 @@ import (
 	"github.com/robots/robots/internal/printable"
 )
 
-// A check looks for one kind of mistake. It sees neither the findings nor the
-// budget of any other check, so the order of the table has no effect.
-type check struct {
-	code  Code
-	run   func(*pass)
-	worst Severity // the highest that it reports
-
-	// yieldsTo lists codes that explain a line better. If one of them is reported
-	// for a line, this check's findings for that line are dropped. A hint never
-	// takes the place of a warning or an error.
-	yieldsTo []Code
-}
-
-// checks is the table of all checks. Each file that adds to it holds the checks on one
-// subject. For a new one, "go test ./lint -update" adds a row to fill in to docs/lint.md.
-var checks = slices.Concat(
-	fileChecks, characterChecks, keyChecks, agentChecks, patternChecks, valueChecks, sitemapChecks,
-	signalChecks, groupChecks, ruleChecks, searchChecks, assetChecks, dialectChecks, commentChecks,
-)
-
 // Limits on the work and on the output.
 const (
 	// searchBudget is the work that one search may do. A unit of pathsearch.Budget

@@ -14,13 +14,6 @@ import (
 //	# lint:ignore site-blocked, duplicate because this is the staging site
 //	Disallow: /
 
-// InvalidIgnore means that a lint:ignore comment names no code that it can silence.
-const InvalidIgnore Code = "invalid-ignore"
-
-var commentChecks = []check{
-	{code: InvalidIgnore, run: checkIgnoreComments, worst: Hint},
-}
-
 const ignoreMarker = "lint:ignore"
 
 // ignoredCodes returns the words that follow the marker in a line's comment and

@@ -11,13 +11,6 @@ import (
 	"github.com/robots/robots/internal/pathsearch"
 )
 
-// DialectsDiffer means that Google or Yandex gives a path another verdict than RFC 9309 does.
-const DialectsDiffer Code = "dialects-differ"
-
-var dialectChecks = []check{
-	{code: DialectsDiffer, run: checkDialects, worst: Hint, yieldsTo: []Code{MisspeltKey, MissingColon, InvisibleSpace, TwoRecords, NotUTF8, StraySpace, SeveralPaths, RegularExpression}},
-}
-
 // maxDisagreements is how many examples are listed for one crawler. One cause,
 // such as a blank line, can affect every rule.
 const maxDisagreements = 5

@@ -13,29 +13,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for the file as a whole.
-const (
-	// HTMLPage means that the file is a web page, or contains HTML.
-	HTMLPage Code = "html-page"
-	// NoRecords means that the file has content, but nothing that crawlers can read.
-	NoRecords Code = "no-records"
-	// UTF16 means that the file is saved as UTF-16.
-	UTF16 Code = "utf-16"
-	// TooLarge means that the file is larger than search engines accept.
-	TooLarge Code = "too-large"
-	// Incomplete means that lint reached one of its own limits, so findings may be
-	// missing. It has the severity of the worst finding that could be missing.
-	Incomplete Code = "incomplete"
-)
-
-var fileChecks = []check{
-	{code: HTMLPage, run: checkHTML, worst: Error},
-	{code: NoRecords, run: checkNoRecords, worst: Error},
-	{code: UTF16, run: checkUTF16, worst: Error},
-	{code: TooLarge, run: checkSize, worst: Error},
-	{code: Incomplete, run: checkTruncated, worst: Error},
-}
-
 func checkHTML(p *pass) {
 	tags := slices.Collect(p.linesWhere(func(l *line) bool { return l.isUnread() && l.key[0] == '<' }))
 	firstElement := slices.IndexFunc(tags, func(l *line) bool { return !strings.HasPrefix(l.key, "<!--") })

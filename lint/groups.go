@@ -12,26 +12,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for records that apply to other crawlers than their author meant.
-const (
-	// BeforeAnyAgent means that a record needs a User-agent line above it, and has none.
-	BeforeAnyAgent Code = "before-any-agent"
-	// FusedGroup means that a group without rules is joined to the next group.
-	FusedGroup Code = "fused-group"
-	// DetachedRecord means that a record looks as if it were for all crawlers, but
-	// applies only to the group above.
-	DetachedRecord Code = "detached-record"
-	// DropsStarRules means that a crawler's own group lets it fetch what the * group blocks.
-	DropsStarRules Code = "drops-star-rules"
-)
-
-var groupChecks = []check{
-	{code: BeforeAnyAgent, run: checkBeforeAnyAgent, worst: Error},
-	{code: FusedGroup, run: checkFusedGroups, worst: Warning},
-	{code: DetachedRecord, run: checkDetachedRecords, worst: Warning},
-	{code: DropsStarRules, run: checkDroppedRules, worst: Warning, yieldsTo: []Code{MisspeltAgent}},
-}
-
 func checkBeforeAnyAgent(p *pass) {
 	for l := range p.records() {
 		spec := l.kind.Spec()

@@ -11,34 +11,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for lines that crawlers ignore, or can only guess at.
-const (
-	// MisspeltKey means that a key is close to a known key.
-	MisspeltKey Code = "misspelt-key"
-	// UnknownKey means that a line has the form of a record, but its key is not known.
-	UnknownKey Code = "unknown-key"
-	// MissingColon means that no colon follows a known key.
-	MissingColon Code = "missing-colon"
-	// TwoRecords means that a line holds more than one record.
-	TwoRecords Code = "two-records"
-	// NotARecord means that a line is neither a record nor a comment.
-	NotARecord Code = "not-a-record"
-	// Obsolete means that search engines have stopped obeying a key.
-	Obsolete Code = "obsolete"
-)
-
-var keyChecks = []check{
-	{code: MisspeltKey, run: checkKeySpelling, worst: Error, yieldsTo: []Code{InvisibleSpace, LookAlike}},
-	{code: UnknownKey, run: checkUnknownKeys, worst: Warning, yieldsTo: []Code{MisspeltKey, MissingColon, Obsolete}},
-	{code: MissingColon, run: checkColons, worst: Error, yieldsTo: []Code{InvisibleSpace, LookAlike}},
-	{code: TwoRecords, run: checkTwoRecords, worst: Error},
-	{code: NotARecord, run: checkJunk, worst: Warning, yieldsTo: []Code{InvisibleSpace, LookAlike, MisspeltKey, MissingColon}},
-	{code: Obsolete, run: checkObsoleteKeys, worst: Warning, yieldsTo: []Code{InvalidValue}},
-}
-
-// valueErrors are the codes after which it makes no sense to look at a value closely.
-var valueErrors = []Code{TwoRecords, InvisibleSpace, HTMLPage}
-
 func kindOf(key string) syntax.Kind { return syntax.KindOf([]byte(key), false) }
 
 // fitsKind reports whether value is typical for a kind of record. It is the

@@ -67,19 +67,6 @@ func (s *Severity) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// A Code names a kind of [Finding]. Codes do not change between releases.
-type Code string
-
-// Codes returns all codes, in alphabetical order.
-func Codes() []Code {
-	codes := make([]Code, len(checks))
-	for i, c := range checks {
-		codes[i] = c.code
-	}
-	slices.Sort(codes)
-	return codes
-}
-
 // A Config holds the settings for checking and fixing. The zero value runs every check.
 type Config struct {
 	// Ignore lists the codes that are neither reported nor fixed.

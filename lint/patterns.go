@@ -15,37 +15,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for rules whose patterns do not match what was meant.
-const (
-	// NoLeadingSlash means that a pattern starts with neither / nor *, and matches nothing.
-	NoLeadingSlash Code = "no-leading-slash"
-	// FullURL means that a pattern includes a host, and so misses the path that was meant.
-	FullURL Code = "full-url"
-	// DollarInside means that a pattern has a $ before its end.
-	DollarInside Code = "dollar-inside"
-	// SeveralPaths means that one rule lists several paths.
-	SeveralPaths Code = "several-paths"
-	// StraySpace means that a pattern has a space, or a remark, by accident.
-	StraySpace Code = "stray-space"
-	// CutAtHash means that a # in a pattern starts a comment.
-	CutAtHash Code = "cut-at-hash"
-	// HTMLEntity means that a rule or a sitemap's URL contains an entity such as &amp;.
-	HTMLEntity Code = "html-entity"
-	// RegularExpression means that a pattern uses the syntax of regular expressions.
-	RegularExpression Code = "regular-expression"
-)
-
-var patternChecks = []check{
-	{code: NoLeadingSlash, run: checkLeadingSlash, worst: Error, yieldsTo: append([]Code{FullURL}, valueErrors...)},
-	{code: FullURL, run: checkFullURLs, worst: Error, yieldsTo: valueErrors},
-	{code: DollarInside, run: checkDollars, worst: Warning, yieldsTo: append([]Code{SeveralPaths, StraySpace}, valueErrors...)},
-	{code: SeveralPaths, run: checkSeveralPaths, worst: Warning, yieldsTo: valueErrors},
-	{code: StraySpace, run: checkStraySpaces, worst: Warning, yieldsTo: append([]Code{SeveralPaths, NoLeadingSlash, FullURL}, valueErrors...)},
-	{code: CutAtHash, run: checkHashes, worst: Warning},
-	{code: HTMLEntity, run: checkEntities, worst: Warning, yieldsTo: valueErrors},
-	{code: RegularExpression, run: checkRegularExpressions, worst: Warning, yieldsTo: valueErrors},
-}
-
 func checkLeadingSlash(p *pass) {
 	sites := p.ownSites()
 	for l := range p.rules() {

@@ -9,19 +9,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for rules that have no effect because of other rules.
-const (
-	// Duplicate means that a rule repeats an earlier rule.
-	Duplicate Code = "duplicate"
-	// NeverDecides means that other rules decide every URL that a rule matches.
-	NeverDecides Code = "never-decides"
-)
-
-var ruleChecks = []check{
-	{code: Duplicate, run: checkDuplicates, worst: Hint, yieldsTo: []Code{NoLeadingSlash, FullURL, CutAtHash}},
-	{code: NeverDecides, run: checkNeverDecides, worst: Warning},
-}
-
 // An unusedRule is a rule that decides no URL for any crawler that obeys it.
 type unusedRule struct {
 	winner   int    // the line that decides in its place, or 0 if no URL matches the rule

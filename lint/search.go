@@ -12,13 +12,6 @@ import (
 	"github.com/robots/robots/internal/record"
 )
 
-// SiteBlocked means that a search engine, or every unnamed crawler, may fetch no page.
-const SiteBlocked Code = "site-blocked"
-
-var searchChecks = []check{
-	{code: SiteBlocked, run: checkSiteBlocked, worst: Warning},
-}
-
 // googlebot is the crawler that matters most, and the one that renders pages.
 const googlebot = "Googlebot"
 

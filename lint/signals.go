@@ -11,21 +11,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for Content-Signal and Content-Usage lines.
-const (
-	// SignalSyntax means that a usage signal does not follow the grammar or the
-	// vocabulary of its key.
-	SignalSyntax Code = "signal-syntax"
-	// SignalDropped means that a refusal in the * group does not reach a crawler
-	// that has a group of its own.
-	SignalDropped Code = "signal-dropped"
-)
-
-var signalChecks = []check{
-	{code: SignalSyntax, run: checkSignalSyntax, worst: Warning, yieldsTo: valueErrors},
-	{code: SignalDropped, run: checkDroppedSignals, worst: Hint, yieldsTo: []Code{MisspeltAgent}},
-}
-
 func isSignal(l *line) bool { return l.kind == syntax.ContentSignal || l.kind == syntax.ContentUsage }
 
 func checkSignalSyntax(p *pass) {

@@ -12,25 +12,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for the URLs in Sitemap and Host lines.
-const (
-	// RelativeSitemap means that a sitemap's URL lacks the scheme or the host.
-	RelativeSitemap Code = "relative-sitemap"
-	// UnreachableSitemap means that no search engine can fetch a sitemap's URL.
-	UnreachableSitemap Code = "unreachable-sitemap"
-	// SitemapBlocked means that the file's own rules block its sitemap.
-	SitemapBlocked Code = "sitemap-blocked"
-	// NeedsPunycode means that a host name is not written in ASCII.
-	NeedsPunycode Code = "needs-punycode"
-)
-
-var sitemapChecks = []check{
-	{code: RelativeSitemap, run: checkRelativeSitemaps, worst: Warning, yieldsTo: valueErrors},
-	{code: UnreachableSitemap, run: checkUnreachableSitemaps, worst: Warning, yieldsTo: valueErrors},
-	{code: SitemapBlocked, run: checkBlockedSitemaps, worst: Warning, yieldsTo: []Code{UnreachableSitemap}},
-	{code: NeedsPunycode, run: checkPunycode, worst: Warning, yieldsTo: append([]Code{InvalidValue, NotUTF8}, valueErrors...)},
-}
-
 // sites holds the evidence of which site a file belongs to.
 type sites struct {
 	hosts  map[string]bool // of the sitemaps, as origin.BareHost gives them

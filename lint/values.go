@@ -12,19 +12,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// Codes for the values of records other than agents and rules.
-const (
-	// InvalidValue means that crawlers cannot read the value of a record.
-	InvalidValue Code = "invalid-value"
-	// LongDelay means that a Crawl-delay allows only a few pages a day.
-	LongDelay Code = "long-delay"
-)
-
-var valueChecks = []check{
-	{code: InvalidValue, run: checkValues, worst: Warning, yieldsTo: append([]Code{UnreachableSitemap}, valueErrors...)},
-	{code: LongDelay, run: checkLongDelays, worst: Warning},
-}
-
 // isValid applies the value check from the table of record kinds.
 func isValid(value string, kind syntax.Kind) bool {
 	check := kind.Spec().Check
