@@ -35,8 +35,8 @@ var startOfFile = position{1, 1}
 // A report is a finding whose fix has not been reviewed yet.
 type report struct {
 	Finding
-	effect    effect // of the fix, as far as the check can tell
-	otherLine int    // another line that may be the cause, or 0; yieldsTo applies to it too
+	objections
+	otherLine int // another line that may be the cause, or 0; yieldsTo applies to it too
 }
 
 // report adds a finding with the code of the running check.
@@ -55,9 +55,6 @@ func (r *report) fix(text string) *report {
 	r.Fix = text
 	return r
 }
-
-// doubt leaves the fix to a person. The reason completes "the fix may ...".
-func (r *report) doubt(reason string) { r.effect = effect{needsReview, reason} }
 
 // quote makes text from the file fit for a message.
 func quote(s string) string { return printable.Quote(s, 80) }

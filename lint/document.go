@@ -1,13 +1,11 @@
 package lint
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/syntax"
 )
@@ -18,8 +16,7 @@ const maxLines = 300_000
 
 // A document is a robots.txt, prepared for the checks. They must not change it.
 type document struct {
-	src       []byte  // as given
-	text      []byte  // the same as src, unless that is in UTF-16 or past the size limit
+	src       []byte
 	lines     []*line // without the blank ones
 	truncated bool    // there are more lines than maxLines, or more bytes than the size limit
 
@@ -34,7 +31,6 @@ type document struct {
 // A line is a line of a document.
 type line struct {
 	number int
-	offset int    // of its start in document.text
 	text   string // without the line end
 	kind   syntax.Kind
 
@@ -65,18 +61,19 @@ func parse(src []byte, id dialect.ID) *robots.File {
 	return file
 }
 
+// newScanner returns a scanner that reads src as a dialect does.
+func newScanner(src []byte, id dialect.ID) *syntax.Scanner {
+	s := new(syntax.Scanner)
+	s.Reset(src, id, robots.DefaultMaxSize)
+	return s
+}
+
 // scanDocument returns a document that has its lines, but no parsed rules.
 func scanDocument(src []byte) *document {
 	d := &document{src: src, groupAgents: make(map[int32][]*line), blockAgents: make(map[int32][]*line)}
-	if bytes.HasPrefix(d.src, []byte(content.BOM)) {
-		d.text = []byte(content.BOM)
-	}
-	var s syntax.Scanner
-	s.Reset(d.src, dialect.RFC9309, robots.DefaultMaxSize)
+	s := newScanner(src, dialect.RFC9309)
 	afterBlank, hasMarkup := false, false
 	for s.Scan() {
-		offset := len(d.text)
-		d.text = append(d.text, s.Raw()...)
 		hasMarkup = hasMarkup || s.InMarkup
 		switch {
 		case s.Kind == syntax.Blank:
@@ -84,7 +81,7 @@ func scanDocument(src []byte) *document {
 		case len(d.lines) == maxLines:
 			d.truncated = true
 		default:
-			d.addLine(&s, offset, afterBlank)
+			d.addLine(s, afterBlank)
 			afterBlank = afterBlank && !s.Kind.IsRecord()
 		}
 	}
@@ -94,10 +91,10 @@ func scanDocument(src []byte) *document {
 	return d
 }
 
-func (d *document) addLine(s *syntax.Scanner, offset int, afterBlank bool) {
+func (d *document) addLine(s *syntax.Scanner, afterBlank bool) {
 	text := string(s.Text)
 	l := &line{
-		number: s.Number, offset: offset, text: text, kind: s.Kind,
+		number: s.Number, text: text, kind: s.Kind,
 		key: text[s.KeyStart:s.KeyEnd], value: text[s.ValueStart:s.ValueEnd],
 		keyStart: s.KeyStart, valueStart: s.ValueStart, hasColon: s.HasColon(),
 		group: s.Group, block: s.Block, inMarkup: s.InMarkup, afterBlank: afterBlank,

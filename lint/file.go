@@ -10,7 +10,6 @@ import (
 	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/sniff"
-	"github.com/robots/robots/internal/syntax"
 )
 
 func checkHTML(p *pass) {
@@ -40,11 +39,20 @@ func checkHTML(p *pass) {
 	}
 }
 
-func (d *document) isXML() bool { return d.isWebPage && sniff.MarkupKind(d.text) != sniff.HTML }
+// markupKind tells HTML from XML. It looks at the lines, because src may be in UTF-16.
+func (d *document) markupKind() sniff.Kind {
+	var text []byte
+	for _, l := range d.lines {
+		text = append(text, l.text+"\n"...)
+	}
+	return sniff.MarkupKind(text)
+}
+
+func (d *document) isXML() bool { return d.isWebPage && d.markupKind() != sniff.HTML }
 
 func checkNoRecords(p *pass) {
 	if p.isXML() {
-		p.report(startOfFile, Error, "this is %s, not a robots.txt; crawlers find no rules in it and fetch everything", sniff.MarkupKind(p.text))
+		p.report(startOfFile, Error, "this is %s, not a robots.txt; crawlers find no rules in it and fetch everything", p.markupKind())
 	}
 	if p.isWebPage || p.isUTF16() || p.truncated || slices.ContainsFunc(p.lines, func(l *line) bool { return l.kind.IsRecord() }) {
 		return
@@ -77,10 +85,8 @@ func checkSize(p *pass) {
 		return
 	}
 	// Google's dialect stops at the limit, so the last line that it reads is the place.
-	var s syntax.Scanner
-	s.Reset(p.src, dialect.Google, robots.DefaultMaxSize)
 	lastLine := 1
-	for s.Scan() {
+	for s := newScanner(p.src, dialect.Google); s.Scan(); {
 		lastLine = s.Number
 	}
 	p.report(position{lastLine, 1}, Error,

@@ -10,9 +10,9 @@ import (
 
 	"github.com/robots/robots/diff"
 	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pathsearch"
-	"github.com/robots/robots/internal/sniff"
 )
 
 // ErrCannotFix is wrapped by every error of [Fix].
@@ -53,7 +53,7 @@ func (c Config) Fix(src []byte) (FixResult, error) {
 	original := readDocument(src)
 	doc := original
 	var changes []Change
-	var history [][]*report // the fixes of each round
+	var history [][]int // for each round, the origins that apply returned
 	for range maxRounds {
 		if err := doc.checkRewritable(); err != nil {
 			return FixResult{}, err
@@ -62,18 +62,24 @@ func (c Config) Fix(src []byte) (FixResult, error) {
 		if len(fixes) == 0 {
 			return newFixResult(original, doc, changes)
 		}
-		changes = append(changes, describeFixes(doc, fixes, history)...)
-		history = append(history, fixes)
-		doc = readDocument(doc.apply(fixes))
+		for _, fix := range fixes {
+			number := fix.Line
+			for _, origins := range slices.Backward(history) {
+				number = origins[number-1]
+			}
+			changes = append(changes, Change{Line: number, Code: fix.Code, Was: doc.lineAt(fix.Line).text, Now: fix.Fix})
+		}
+		text, origins := doc.apply(fixes)
+		doc, history = readDocument(text), append(history, origins)
 	}
 	return FixResult{}, fmt.Errorf("%w: it has too many mistakes that depend on each other", ErrCannotFix)
 }
 
 func newFixResult(before, after *document, changes []Change) (FixResult, error) {
 	if len(changes) == 0 {
-		return FixResult{Text: after.text}, nil
+		return FixResult{Text: bytes.Clone(after.src)}, nil
 	}
-	effect, err := diff.Sources(before.src, after.text, diff.Options{})
+	effect, err := diff.Sources(before.src, after.src, diff.Options{})
 	if err != nil {
 		return FixResult{}, fmt.Errorf("%w: %w", ErrCannotFix, err)
 	}
@@ -82,7 +88,7 @@ func newFixResult(before, after *document, changes []Change) (FixResult, error) 
 	effect.Verdicts = slices.DeleteFunc(effect.Verdicts, func(c diff.Change) bool { return wasMistake(c.Agent) })
 	effect.Records = slices.DeleteFunc(effect.Records, func(c diff.RecordChange) bool { return wasMistake(c.Agent) })
 	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Line, b.Line) })
-	return FixResult{Text: after.text, Changes: changes, Effect: effect}, nil
+	return FixResult{Text: after.src, Changes: changes, Effect: effect}, nil
 }
 
 // checkRewritable returns an error if the document must not be fixed automatically.
@@ -93,7 +99,7 @@ func (d *document) checkRewritable() error {
 	case d.isTooLarge():
 		return fmt.Errorf("%w: it is, or would become, larger than %d KiB", ErrCannotFix, dialect.EngineLimit>>10)
 	case d.isWebPage:
-		return fmt.Errorf("%w: it is %s", ErrCannotFix, sniff.MarkupKind(d.text))
+		return fmt.Errorf("%w: it is %s", ErrCannotFix, d.markupKind())
 	}
 	return nil
 }
@@ -101,7 +107,7 @@ func (d *document) checkRewritable() error {
 // nextFixes returns automatic fixes for different lines that are safe together.
 func (c Config) nextFixes(doc *document) []*report {
 	reports := c.runChecks(doc, checks)
-	reports = slices.DeleteFunc(reports, func(r *report) bool { return r.effect.risk != safe })
+	reports = slices.DeleteFunc(reports, func(r *report) bool { return !r.isSafe() })
 	reviewer := newReviewer(doc)
 	reviewer.review(reports)
 	fixes := slices.DeleteFunc(reports, func(r *report) bool { return !r.AutoFix })
@@ -110,59 +116,33 @@ func (c Config) nextFixes(doc *document) []*report {
 	// Each fix is safe alone, but two can close the site together: one mends
 	// "User-agen: *", and the other mends "Disallop: /". The rest wait for the next
 	// round, where they are reviewed again.
-	for len(fixes) > 1 && slices.ContainsFunc(fixes, reviewer.hasWideEffect) && doc.try(fixes, pathsearch.NewBudget(searchBudget)).risk != safe {
-		fixes = fixes[:len(fixes)/2]
+	for ; len(fixes) > 1; fixes = fixes[:len(fixes)/2] {
+		var together objections
+		reviewer.try(fixes, pathsearch.NewBudget(searchBudget), &together)
+		if together.isSafe() {
+			break
+		}
 	}
 	return fixes
 }
 
-// describeFixes returns the changes for one round's fixes, with the line numbers
-// of the original file. The history holds the fixes of the earlier rounds.
-func describeFixes(doc *document, fixes []*report, history [][]*report) []Change {
-	changes := make([]Change, len(fixes))
-	for i, fix := range fixes {
-		changes[i] = Change{Line: fix.Line, Code: fix.Code, Was: doc.lineAt(fix.Line).text, Now: fix.Fix}
+// apply returns the text with the fixes applied, and for each of its lines the number
+// of the line that it comes from. The fixes must be for different lines, in order.
+func (d *document) apply(fixes []*report) (text []byte, origins []int) {
+	if bytes.HasPrefix(d.src, []byte(content.BOM)) {
+		text = []byte(content.BOM)
 	}
-	for _, earlier := range slices.Backward(history) {
-		// inserted lists the numbers, after that round, of the lines that it added.
-		var inserted []int
-		for _, fix := range earlier {
-			for range strings.Count(fix.Fix, "\n") {
-				inserted = append(inserted, fix.Line+len(inserted)+1)
-			}
+	firstEnd := "" // stands in for the line end that the last line may lack
+	for s := newScanner(d.src, dialect.RFC9309); s.Scan(); {
+		replacement, end := string(s.Text), string(s.Raw()[len(s.Text):])
+		firstEnd = cmp.Or(firstEnd, end)
+		if len(fixes) > 0 && fixes[0].Line == s.Number {
+			replacement, fixes = fixes[0].Fix, fixes[1:]
 		}
-		for i := range changes {
-			above, _ := slices.BinarySearch(inserted, changes[i].Line+1)
-			changes[i].Line -= above
+		text = append(text, strings.ReplaceAll(replacement, "\n", cmp.Or(end, firstEnd, "\n"))+end...)
+		for range 1 + strings.Count(replacement, "\n") {
+			origins = append(origins, s.Number)
 		}
 	}
-	return changes
-}
-
-// apply returns the text with the fixes applied. They must be for different lines,
-// in order.
-func (d *document) apply(fixes []*report) []byte {
-	usualEnd := cmp.Or(firstLineEnd(d.text), "\n")
-	text := make([]byte, 0, len(d.text))
-	copied := 0
-	for _, fix := range fixes {
-		l := d.lineAt(fix.Line)
-		text = append(text, d.text[copied:l.offset]...)
-		copied = l.offset + len(l.text)
-		lineEnd := cmp.Or(firstLineEnd(d.text[copied:]), usualEnd)
-		text = append(text, strings.ReplaceAll(fix.Fix, "\n", lineEnd)...)
-	}
-	return append(text, d.text[copied:]...)
-}
-
-// firstLineEnd returns the first CRLF, LF or CR in text, or "".
-func firstLineEnd(text []byte) string {
-	i := bytes.IndexAny(text, "\r\n")
-	switch {
-	case i < 0:
-		return ""
-	case bytes.HasPrefix(text[i:], []byte("\r\n")):
-		return "\r\n"
-	}
-	return string(text[i])
+	return text, origins
 }

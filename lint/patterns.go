@@ -110,10 +110,10 @@ func proposePath(found *report, l *line, own sites) {
 	// A host with "www." or with no subdomain at all is probably the site itself.
 	isLikely := len(own.hosts) == 0 && (host != origin.Host(url) || hasScheme && strings.Count(host, ".") == 1)
 	if isLikely || own.hosts[host] && len(own.hosts) == 1 {
-		fixPattern(found, l, path)
 		if site, _ := origin.Of(url); site != own.origin || isStorageHost(host) {
 			found.doubt("apply a rule that was meant for another scheme or host")
 		}
+		fixPattern(found, l, path)
 	}
 }
 

@@ -29,18 +29,40 @@ const (
 	costPerRule    = 100 // to list and compare one rule
 )
 
-// try applies fixes to a copy of the document, and judges what that changes for each
-// crawler in each dialect. The fixes must be for different lines, in order.
-func (d *document) try(fixes []*report, budget *pathsearch.Budget) effect {
-	untested := effect{harmful, "take too long to test"}
-	if !budget.Spend(costPerByte * len(d.text)) {
-		return untested
+// hasWideEffect reports whether a fix could change how the file is divided into
+// groups, or the verdict on one of wholeSitePaths. Any other fix affects only the paths
+// that its own line matches, which is its purpose, and needs no trial.
+func (r *reviewer) hasWideEffect(fix *report) bool {
+	for id := range dialect.Count {
+		for _, text := range []string{r.lineAt(fix.Line).text, fix.Fix} {
+			alone := parseAlone(text, id)
+			rules := alone.For(agent.Star)
+			isMatched := func(path string) bool { return rules.Explain(path).Line > 0 }
+			if len(alone.Groups()) > 1 || slices.ContainsFunc(wholeSitePaths, isMatched) {
+				return true
+			}
+		}
+	}
+	return r.inAgentList[fix.Line] // The fix could end the list.
+}
+
+// try applies fixes to a copy of the document, if one of them has a wide effect. It looks
+// at what that changes for each crawler in each dialect, and adds its objections to o.
+// The fixes must be for different lines, in order.
+func (r *reviewer) try(fixes []*report, budget *pathsearch.Budget, o *objections) {
+	const untested = "take too long to test"
+	if !slices.ContainsFunc(fixes, r.hasWideEffect) {
+		return
+	}
+	if !budget.Spend(costPerByte * len(r.src)) {
+		o.reject(untested)
+		return
 	}
 	budget.Unsure = false
-	fixed := scanDocument(d.apply(fixes))
-	inDoubt := fixed.linesInDoubt()
+	text, _ := r.apply(fixes)
+	inDoubt := scanDocument(text).linesInDoubt()
 	isFixed := make(map[int]bool) // by line
-	crawlers := slices.Concat(searchEngines, []string{agent.Star}, d.groups.Names)
+	crawlers := slices.Concat(searchEngines, []string{agent.Star}, r.groups.Names)
 	for _, fix := range fixes {
 		isFixed[fix.Line] = true
 		for _, l := range recordsIn(fix.Fix, syntax.UserAgent) {
@@ -48,61 +70,58 @@ func (d *document) try(fixes []*report, budget *pathsearch.Budget) effect {
 		}
 	}
 
-	var e effect
 	for id := range dialect.Count {
-		file := parse(fixed.text, id)
+		file := parse(text, id)
 		for _, crawler := range crawlers {
-			before, after := d.files[id].For(crawler), file.For(crawler)
+			before, after := r.files[id].For(crawler), file.For(crawler)
 			oldList, newList := before.List(), after.List()
 			if !budget.Spend(costPerCrawler + costPerRule*(len(oldList)+len(newList))) {
-				return e.worse(untested)
+				break
 			}
 			if slices.EqualFunc(oldList, newList, func(a, b robots.Rule) bool { return withoutLine(a) == withoutLine(b) }) {
 				continue
 			}
-			e = e.worse(d.effectOnWholeSite(crawler, file))
-			if slices.ContainsFunc(newList, func(r robots.Rule) bool { return isRestriction(r) && inDoubt[r.Line] }) {
-				e = e.worse(effect{needsReview, reachesOthers})
+			r.judgeWholeSite(crawler, file, o)
+			if slices.ContainsFunc(newList, func(rule robots.Rule) bool { return isRestriction(rule) && inDoubt[rule.Line] }) {
+				o.doubt(reachesOthers)
 			}
 			if id != dialect.RFC9309 && id != agent.Lookup(crawler).Dialect {
 				continue
 			}
 			obeyed := ruleSet(after)
-			for path := range pathsearch.Differences(pathsearch.NewRules(oldList, id, budget), pathsearch.NewRules(newList, id, budget), budget) {
-				was, now := before.Explain(path), after.Explain(path)
+			oldRules, newRules := pathsearch.NewRules(oldList, id, budget), pathsearch.NewRules(newList, id, budget)
+			for path := range pathsearch.Differences(oldRules, newRules, budget) {
+				was := before.Explain(path)
 				if was.Rule.Pattern != "" && !obeyed[withoutLine(was.Rule)] && !isFixed[was.Line] {
-					e = e.worse(effectOfLostRule(crawler, path, was, now))
+					judgeLostRule(crawler, path, was, after.Explain(path), o)
 				}
 			}
 		}
 	}
 	if budget.Incomplete() {
-		return e.worse(untested)
+		o.reject(untested)
 	}
-	return e
 }
 
-// effectOnWholeSite finds out whether the file after the fixes closes the site to a
-// crawler, or opens a site that was closed to it.
-func (d *document) effectOnWholeSite(crawler string, after *robots.File) effect {
-	var e effect
+// judgeWholeSite objects if the file after the fixes closes the site to a crawler, or
+// opens a site that was closed to it.
+func (d *document) judgeWholeSite(crawler string, after *robots.File, o *objections) {
+	matters := crawler == agent.Star || slices.Contains(searchEngines, crawler)
 	for _, path := range wholeSitePaths {
 		was, now := d.files[after.Dialect()].Allowed(crawler, path), after.Allowed(crawler, path)
+		what := describeWholeSitePath(path)
 		switch {
 		case was == now:
-		case was && (crawler == agent.Star || slices.Contains(searchEngines, crawler)):
-			affected := quote(crawler)
-			if !d.ownRules(crawler).Allowed(path) {
-				affected = "more crawlers" // this one already reads the line as it was meant
-			}
-			return effect{harmful, fmt.Sprintf("block %s for %s", describeWholeSitePath(path), affected)}
+		case was && !matters:
+			o.doubt("block " + what + " for " + quote(crawler))
+		case was && d.ownRules(crawler).Allowed(path):
+			o.reject("block " + what + " for " + quote(crawler))
 		case was:
-			e = e.worse(effect{needsReview, fmt.Sprintf("block %s for %s", describeWholeSitePath(path), quote(crawler))})
+			o.reject("block " + what + " for more crawlers") // This one already reads the line as it was meant.
 		case after.Dialect() == robots.RFC9309:
-			e = e.worse(effect{needsReview, fmt.Sprintf("open %s to %s", describeWholeSitePath(path), quote(crawler))})
+			o.doubt("open " + what + " to " + quote(crawler))
 		}
 	}
-	return e
 }
 
 func describeWholeSitePath(path string) string {
@@ -115,17 +134,18 @@ func describeWholeSitePath(path string) string {
 	return "most pages"
 }
 
-// effectOfLostRule judges a change whose cause is that a crawler no longer obeys a
+// judgeLostRule judges a change whose cause is that a crawler no longer obeys a
 // rule on some other line. That happens when a fix changes the groups.
-func effectOfLostRule(crawler, path string, was, now robots.Decision) effect {
+func judgeLostRule(crawler, path string, was, now robots.Decision, o *objections) {
 	leavesGroup := was.Agent != now.Agent
 	switch {
 	case leavesGroup && ascii.EqualFold(was.Agent, crawler) && !agent.IsObeyed(crawler):
-		return effect{} // This name was the mistake, and no crawler has it.
+		// This name was the mistake, and no crawler has it.
 	case leavesGroup && now.Allowed:
-		return effect{harmful, fmt.Sprintf("let %s fetch %s despite line %d", quote(crawler), quote(path), was.Line)}
+		o.reject(fmt.Sprintf("let %s fetch %s despite line %d", quote(crawler), quote(path), was.Line))
+	default:
+		o.doubt(fmt.Sprintf("free %s from line %d", quote(crawler), was.Line))
 	}
-	return effect{needsReview, fmt.Sprintf("free %s from line %d", quote(crawler), was.Line)}
 }
 
 func ruleSet(rules *robots.Rules) map[robots.Rule]bool {

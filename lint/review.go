@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,20 +27,20 @@ import (
 // stop obeying the * group, and would fetch /private. So a fix that can reach
 // beyond its own line is tried on a copy of the file.
 
-// A risk says what may be done with a fix.
-type risk int
-
-const (
-	safe        risk = iota // it may be applied automatically
-	needsReview             // it is shown, but not applied
-	harmful                 // it is not shown
-)
-
-// An effect is the outcome of trying fixes.
-type effect struct {
-	risk   risk
-	reason string // what the fix may or would do, unless it is safe
+// objections holds what speaks against a fix. The zero value lets it be applied
+// automatically. The first reason of each kind is kept.
+type objections struct {
+	may   string // completes "the fix may ..."; the fix is shown, but not applied
+	would string // completes "the fix would ..."; the fix is not shown
 }
+
+// doubt leaves the fix to a person.
+func (o *objections) doubt(reason string) { o.may = cmp.Or(o.may, reason) }
+
+// reject withdraws the fix.
+func (o *objections) reject(reason string) { o.would = cmp.Or(o.would, reason) }
+
+func (o objections) isSafe() bool { return o == objections{} }
 
 // The reasons for a review that several checks share.
 const (
@@ -47,14 +48,6 @@ const (
 	namesAnother  = "name another crawler than was meant"
 	reachesOthers = "apply a rule to crawlers that it was not meant for"
 )
-
-// worse returns the effect with the higher risk.
-func (e effect) worse(other effect) effect {
-	if other.risk > e.risk {
-		return other
-	}
-	return e
-}
 
 // A reviewer judges the fixes for one document.
 type reviewer struct {
@@ -66,22 +59,22 @@ type reviewer struct {
 }
 
 type ruleInGroup struct {
-	group int32
-	rule  robots.Rule // without its line
+	group   int32
+	allow   bool
+	pattern string
 }
 
 func newReviewer(d *document) *reviewer {
 	r := &reviewer{
-		document: d, importantPaths: importantPaths(d),
-		hasRule: make(map[ruleInGroup]bool), inAgentList: make([]bool, len(d.text)+1), inDoubt: d.linesInDoubt(),
+		document: d, importantPaths: importantPaths(d), hasRule: make(map[ruleInGroup]bool),
+		inAgentList: make([]bool, min(len(d.src), robots.DefaultMaxSize)+1), inDoubt: d.linesInDoubt(),
 	}
 	for l := range d.rules() {
-		r.hasRule[ruleInGroup{l.group, robots.Rule{Allow: l.kind == syntax.Allow, Pattern: l.value}}] = true
+		r.hasRule[ruleInGroup{l.group, l.kind == syntax.Allow, l.value}] = true
 	}
-	var s syntax.Scanner
 	for id := range dialect.Count {
-		s.Reset(d.text, id, robots.DefaultMaxSize)
-		for lastAgent := 0; s.Scan(); {
+		lastAgent := 0
+		for s := newScanner(d.src, id); s.Scan(); {
 			if s.Kind != syntax.UserAgent {
 				continue
 			}
@@ -148,17 +141,16 @@ func (r *reviewer) review(reports []*report) {
 		if found.Fix == "" {
 			continue
 		}
-		e := found.effect.worse(r.effectOfLine(found))
-		if r.hasWideEffect(found) {
-			e = e.worse(r.try([]*report{found}, budget))
-		}
-		found.AutoFix = e.risk == safe && canRewrite
-		switch e.risk {
-		case needsReview:
-			found.Message += "; the fix may " + e.reason
-		case harmful:
+		found.doubt(r.doubtAboutLine(found))
+		r.try([]*report{found}, budget, &found.objections)
+		switch {
+		case found.would != "":
 			found.Fix = ""
-			found.Message += "; no fix is offered, because the obvious correction would " + e.reason
+			found.Message += "; no fix is offered, because the obvious correction would " + found.would
+		case found.may != "":
+			found.Message += "; the fix may " + found.may
+		default:
+			found.AutoFix = canRewrite
 		}
 	}
 }
@@ -168,62 +160,45 @@ func recordsIn(text string, kinds ...syntax.Kind) []*line {
 	return slices.Collect(scanDocument([]byte(text)).records(kinds...))
 }
 
-// effectOfLine finds out whether the corrected line would start to have an effect
-// that the site's owner should confirm: a long delay, a consent or a risky rule.
-func (r *reviewer) effectOfLine(fix *report) effect {
+// doubtAboutLine returns the effect of the corrected line that the site's owner should
+// confirm, such as a risky rule, a long delay or a consent. It returns "" if there is none.
+func (r *reviewer) doubtAboutLine(fix *report) string {
 	l := r.lineAt(fix.Line)
 	before, after := parseAlone(l.text, dialect.RFC9309).For(agent.Star), parseAlone(fix.Fix, dialect.RFC9309).For(agent.Star)
 	old := ruleSet(before)
 	for _, rule := range after.List() {
 		switch {
 		case old[withoutLine(rule)]:
-		case r.hasRule[ruleInGroup{l.group, robots.Rule{Allow: !rule.Allow, Pattern: rule.Pattern}}]:
-			return effect{needsReview, "contradict another rule of the group"}
+		case r.hasRule[ruleInGroup{l.group, !rule.Allow, rule.Pattern}]:
+			return "contradict another rule of the group"
 		case isRestriction(rule) && isForAssetDir(rule.Pattern):
-			return effect{needsReview, "block styles or scripts"}
+			return "block styles or scripts"
 		}
 	}
 	for _, path := range r.importantPaths {
 		if before.Allowed(path) && !after.Allowed(path) {
-			return effect{needsReview, "block " + quote(path)}
+			return "block " + quote(path)
 		}
 	}
 	for _, fixed := range recordsIn(fix.Fix, syntax.CrawlDelay) {
 		if delay, _ := record.Delay(fixed.value); delay >= longDelay {
-			return effect{needsReview, "slow crawlers down too much"}
+			return "slow crawlers down too much"
 		}
 	}
 	isRule := len(recordsIn(fix.Fix, syntax.Allow, syntax.Disallow)) > 0
 	switch {
 	case countConsents(fix.Fix) > countConsents(l.text):
-		return effect{needsReview, "give a consent that was not meant"}
+		return "give a consent that was not meant"
 	case isRule && isCutAtHash(l):
-		return effect{needsReview, matchesMore}
+		return matchesMore
 	case isRule && r.inDoubt[l.number]:
-		return effect{needsReview, reachesOthers}
+		return reachesOthers
 	}
-	return effect{}
+	return ""
 }
 
 // parseAlone reads a few lines as the end of a * group. That group has a rule, so
 // that any User-agent line in the text starts a second group.
 func parseAlone(text string, id dialect.ID) *robots.File {
 	return parse([]byte("User-agent: *\nDisallow: /unrelated\n"+text), id)
-}
-
-// hasWideEffect reports whether a fix could change how the file is divided into
-// groups, or the verdict on one of wholeSitePaths. Any other fix affects only the paths
-// that its own line matches, which is its purpose, and needs no trial.
-func (r *reviewer) hasWideEffect(fix *report) bool {
-	for id := range dialect.Count {
-		for _, text := range []string{r.lineAt(fix.Line).text, fix.Fix} {
-			alone := parseAlone(text, id)
-			rules := alone.For(agent.Star)
-			isMatched := func(path string) bool { return rules.Explain(path).Line > 0 }
-			if len(alone.Groups()) > 1 || slices.ContainsFunc(wholeSitePaths, isMatched) {
-				return true
-			}
-		}
-	}
-	return r.inAgentList[fix.Line] // The fix could end the list.
 }
