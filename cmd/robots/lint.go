@@ -29,17 +29,18 @@ Examples:
 // A lintRun holds the settings of one run of robots lint.
 type lintRun struct {
 	*app
-	config  lint.Config
-	fix     bool
-	failOn  lint.Severity
-	printer lintPrinter
+	config lint.Config
+	fix    bool
+	failOn lint.Severity
+
+	json, github bool // the format; without either, the output is for people
 }
 
 func (a *app) lint(ctx context.Context, args []string) error {
-	r := &lintRun{app: a, printer: lintText{a}}
+	r := &lintRun{app: a}
 	flags := flag.NewFlagSet("lint", flag.ContinueOnError)
 	out := formatFlags(flags, false)
-	github := flags.Bool("github", false, "print annotations for GitHub Actions")
+	flags.BoolVar(&r.github, "github", false, "print annotations for GitHub Actions")
 	flags.BoolVar(&r.fix, "fix", false, "rewrite each file with the fixes that leave no doubt, and report what remains")
 	failOnFlag(flags, &r.failOn)
 	ignoreFlag(flags, &r.config.Ignore, lint.Codes(), "neither report nor fix")
@@ -47,18 +48,15 @@ func (a *app) lint(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	r.json = out.json
 
 	switch {
 	case len(sources) == 0:
 		return errors.New("lint needs a file, - or a site's URL")
 	case r.fix && (slices.Contains(sources, "-") || slices.ContainsFunc(sources, isURL)):
 		return errors.New("-fix rewrites a file, so it cannot take - or a URL")
-	case out.json && *github:
+	case r.json && r.github:
 		return errors.New("choose one of -json and -github")
-	case out.json:
-		r.printer = lintJSON{a}
-	case *github:
-		r.printer = lintGitHub{a}
 	}
 	for _, source := range sources {
 		if ctx.Err() != nil {
@@ -84,7 +82,7 @@ func (r *lintRun) lintSource(ctx context.Context, source string) {
 			r.raiseStatus(found)
 		}
 	}
-	r.printer.findings(source, findings)
+	r.printFindings(source, findings)
 }
 
 // fixFile rewrites a file and reports the changes. It returns what the file holds
@@ -103,7 +101,7 @@ func (r *lintRun) fixFile(ctx context.Context, path string, src []byte) []byte {
 		return src
 	}
 	if len(result.Changes) > 0 {
-		r.printer.fixed(path, result)
+		r.printFixes(path, result)
 	}
 	if result.Effect.Incomplete {
 		r.note(path + ": the search reached its limit, so the fixes may affect paths that are not listed")

@@ -13,53 +13,73 @@ import (
 	"github.com/robots/robots/lint"
 )
 
-// A lintPrinter writes the results of robots lint in one format.
-type lintPrinter interface {
-	findings(source string, list []lint.Finding)
-	fixed(source string, result lint.FixResult)
+// A lintRow is a finding in the JSON output. Only the rows about -fix have a kind.
+type lintRow struct {
+	File string `json:"file"`
+	lint.Finding
 }
 
-// printableLines returns the lines of a text from the file, made safe to print.
-func printableLines(text string) []string {
-	lines := slices.Collect(strings.Lines(strings.ReplaceAll(text, "\t", " ")))
-	return mapped(lines, func(line string) string { return printable.Short(strings.TrimSuffix(line, "\n"), 500) })
+type lintFixedRow struct {
+	File string `json:"file"`
+	Kind string `json:"kind"`
+	lint.Change
 }
 
-// describeEffect returns one printable sentence for each effect of the fixes.
-func describeEffect(effect diff.Result) []string {
-	var sentences []string
-	for _, c := range effect.Verdicts {
-		sentences = append(sentences, fmt.Sprintf("now %s for %s: paths such as %s", verdictOf(c.Now), c.Agent, c.Path))
+type lintVerdictRow struct {
+	File    string `json:"file"`
+	Kind    string `json:"kind"`
+	Agent   string `json:"agent"`
+	Path    string `json:"path"`
+	Allowed bool   `json:"allowed"`
+}
+
+func (r *lintRun) printFindings(source string, list []lint.Finding) {
+	name := sourceName(source)
+	if !r.json && !r.github {
+		list = joinDuplicates(list)
 	}
-	if len(effect.Verdicts) == 0 && !effect.Incomplete {
-		sentences = append(sentences, "no path changes its verdict")
-	}
-	for _, c := range effect.Records {
-		what := string(c.Key)
-		if c.Agent != "" {
-			what += " for " + c.Agent
+	for _, f := range list {
+		label := "fix, after review"
+		if f.AutoFix {
+			label = "fix"
 		}
-		sentences = append(sentences, fmt.Sprintf("%s was %s, is now %s", what, cmp.Or(c.Was, "none"), cmp.Or(c.Now, "none")))
+		switch {
+		case r.json:
+			writeJSON(r.app, lintRow{name, f})
+		case r.github:
+			r.annotate(f.Severity, source, f.Line, f.Column, string(f.Code), f.Message+labelLines(label, f.Fix))
+		default:
+			severity := r.paint(severityColours[f.Severity], f.Severity.String())
+			r.writeLine("%s:%d:%d: %s: %s [%s]", printable.String(name), f.Line, f.Column, severity, f.Message, f.Code)
+			r.writeLines(label, green, f.Fix)
+		}
 	}
-	return mapped(sentences, func(sentence string) string { return printable.Short(sentence, 1000) })
 }
 
-// fixLabel tells the fixes that -fix applies from those that a person must review.
-func fixLabel(f lint.Finding) string {
-	if f.AutoFix {
-		return "fix"
-	}
-	return "fix, after review"
-}
-
-// lintText prints for people.
-type lintText struct{ *app }
-
-func (p lintText) findings(source string, list []lint.Finding) {
-	for _, f := range joinDuplicates(list) {
-		severity := p.paint(severityColours[f.Severity], f.Severity.String())
-		p.writeLine("%s:%d:%d: %s: %s [%s]", printable.String(sourceName(source)), f.Line, f.Column, severity, f.Message, f.Code)
-		p.writeLines(fixLabel(f), green, f.Fix)
+func (r *lintRun) printFixes(source string, result lint.FixResult) {
+	name := sourceName(source)
+	switch {
+	case r.json:
+		for _, c := range result.Changes {
+			writeJSON(r.app, lintFixedRow{name, "fixed", c})
+		}
+		for _, c := range result.Effect.Verdicts {
+			writeJSON(r.app, lintVerdictRow{name, "verdict", c.Agent, c.Path, c.Now.Allowed})
+		}
+	case r.github:
+		for _, c := range result.Changes {
+			r.annotate(lint.Hint, source, c.Line, 1, string(c.Code), "fixed"+labelLines("was", c.Was)+labelLines("now", c.Now))
+		}
+		r.annotate(lint.Hint, source, 1, 1, "effect of the fixes", strings.Join(describeEffect(result.Effect), "\n"))
+	default:
+		for _, c := range result.Changes {
+			r.writeLine("%s:%d: fixed [%s]", printable.String(name), c.Line, c.Code)
+			r.writeLines("was", red, c.Was)
+			r.writeLines("now", green, c.Now)
+		}
+		for _, sentence := range describeEffect(result.Effect) {
+			r.writeLine("%s: %s", printable.String(name), r.readable(sentence))
+		}
 	}
 }
 
@@ -83,88 +103,36 @@ func joinDuplicates(list []lint.Finding) []lint.Finding {
 	return joined
 }
 
-func (p lintText) fixed(source string, result lint.FixResult) {
-	name := printable.String(sourceName(source))
-	for _, c := range result.Changes {
-		p.writeLine("%s:%d: fixed [%s]", name, c.Line, c.Code)
-		p.writeLines("was", red, c.Was)
-		p.writeLines("now", green, c.Now)
+// describeEffect returns one printable sentence for each effect of the fixes.
+func describeEffect(effect diff.Result) []string {
+	var sentences []string
+	for _, c := range effect.Verdicts {
+		sentences = append(sentences, fmt.Sprintf("now %s for %s: paths such as %s", verdictOf(c.Now), c.Agent, c.Path))
 	}
-	for _, sentence := range describeEffect(result.Effect) {
-		p.writeLine("%s: %s", name, p.readable(sentence))
+	if len(effect.Verdicts) == 0 && !effect.Incomplete {
+		sentences = append(sentences, "no path changes its verdict")
 	}
+	for _, c := range effect.Records {
+		what := string(c.Key)
+		if c.Agent != "" {
+			what += " for " + c.Agent
+		}
+		sentences = append(sentences, fmt.Sprintf("%s was %s, is now %s", what, cmp.Or(c.Was, "none"), cmp.Or(c.Now, "none")))
+	}
+	return mapped(sentences, func(sentence string) string { return printable.Short(sentence, 1000) })
+}
+
+// printableLines returns the lines of a text from the file, made safe to print.
+func printableLines(text string) []string {
+	lines := slices.Collect(strings.Lines(strings.ReplaceAll(text, "\t", " ")))
+	return mapped(lines, func(line string) string { return printable.Short(strings.TrimSuffix(line, "\n"), 500) })
 }
 
 // writeLines writes lines of the file. It does not wrap them, so that they can be copied.
-func (p lintText) writeLines(label string, c colour, text string) {
+func (r *lintRun) writeLines(label string, c colour, text string) {
 	for _, line := range printableLines(text) {
-		fmt.Fprintf(p.stdout, "    %s: %s\n", label, p.paint(c, line))
+		fmt.Fprintf(r.stdout, "    %s: %s\n", label, r.paint(c, line))
 	}
-}
-
-// lintJSON prints one JSON object a line. Only the rows about -fix have a kind.
-type lintJSON struct{ *app }
-
-type lintRow struct {
-	File string `json:"file"`
-	lint.Finding
-}
-
-type lintFixedRow struct {
-	File string `json:"file"`
-	Kind string `json:"kind"`
-	lint.Change
-}
-
-type lintVerdictRow struct {
-	File    string `json:"file"`
-	Kind    string `json:"kind"`
-	Agent   string `json:"agent"`
-	Path    string `json:"path"`
-	Allowed bool   `json:"allowed"`
-}
-
-func (p lintJSON) findings(source string, list []lint.Finding) {
-	for _, f := range list {
-		writeJSON(p.app, lintRow{sourceName(source), f})
-	}
-}
-
-func (p lintJSON) fixed(source string, result lint.FixResult) {
-	name := sourceName(source)
-	for _, c := range result.Changes {
-		writeJSON(p.app, lintFixedRow{name, "fixed", c})
-	}
-	for _, c := range result.Effect.Verdicts {
-		writeJSON(p.app, lintVerdictRow{name, "verdict", c.Agent, c.Path, c.Now.Allowed})
-	}
-}
-
-// lintGitHub prints workflow commands, which GitHub Actions shows as annotations:
-//
-//	::error file=robots.txt,line=2,col=11,title=no-leading-slash::every path starts with /, ...
-//
-// Every line of output is such a command, so text from the file cannot start one.
-type lintGitHub struct{ *app }
-
-var (
-	githubLevels = map[lint.Severity]string{lint.Hint: "notice", lint.Warning: "warning", lint.Error: "error"}
-
-	githubMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-)
-
-func (p lintGitHub) findings(source string, list []lint.Finding) {
-	for _, f := range list {
-		p.annotate(f.Severity, source, f.Line, f.Column, string(f.Code), f.Message+labelLines(fixLabel(f), f.Fix))
-	}
-}
-
-func (p lintGitHub) fixed(source string, result lint.FixResult) {
-	for _, c := range result.Changes {
-		p.annotate(lint.Hint, source, c.Line, 1, string(c.Code), "fixed"+labelLines("was", c.Was)+labelLines("now", c.Now))
-	}
-	p.annotate(lint.Hint, source, 1, 1, "effect of the fixes", strings.Join(describeEffect(result.Effect), "\n"))
 }
 
 // labelLines returns the lines of text, each after a line break and a label.
@@ -176,7 +144,19 @@ func labelLines(label, text string) string {
 	return b.String()
 }
 
-func (p lintGitHub) annotate(severity lint.Severity, source string, line, column int, title, message string) {
+var (
+	githubLevels = map[lint.Severity]string{lint.Hint: "notice", lint.Warning: "warning", lint.Error: "error"}
+
+	githubMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// annotate prints a workflow command, which GitHub Actions shows as an annotation:
+//
+//	::error file=robots.txt,line=2,col=11,title=no-leading-slash::every path starts with /, ...
+//
+// Every line of output is such a command, so text from the file cannot start one.
+func (r *lintRun) annotate(severity lint.Severity, source string, line, column int, title, message string) {
 	name := printable.String(sourceName(source))
 	place := ""
 	if source == "-" || isURL(source) {
@@ -186,5 +166,5 @@ func (p lintGitHub) annotate(severity lint.Severity, source string, line, column
 		file := printable.String(filepath.ToSlash(filepath.Clean(source)))
 		place = fmt.Sprintf("file=%s,line=%d,col=%d,", githubProperty.Replace(file), line, column)
 	}
-	fmt.Fprintf(p.stdout, "::%s %stitle=%s::%s\n", githubLevels[severity], place, githubProperty.Replace(title), githubMessage.Replace(message))
+	fmt.Fprintf(r.stdout, "::%s %stitle=%s::%s\n", githubLevels[severity], place, githubProperty.Replace(title), githubMessage.Replace(message))
 }
