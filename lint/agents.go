@@ -26,7 +26,7 @@ func isKnownCrawler(name string) bool { return agent.Lookup(name).Name != "" }
 
 // isAddress reports whether a word is a web or mail address.
 func isAddress(word string) bool {
-	return ascii.HasPrefixFold(word, "www.") || strings.Contains(word, "://") || strings.Contains(word, "@")
+	return ascii.HasPrefixFold(word, "www.") || containsAny(word, "://", "@")
 }
 
 // isCrawlerName reports whether a single word clearly names a crawler.
@@ -65,7 +65,7 @@ func listedAgents(value string) []string {
 }
 
 func checkAgentLists(p *pass) {
-	for l := range p.records(syntax.UserAgent) {
+	for _, l := range p.records(syntax.UserAgent) {
 		names := listedAgents(l.value)
 		if names == nil {
 			continue
@@ -79,13 +79,13 @@ func checkAgentLists(p *pass) {
 }
 
 func checkAgentWildcards(p *pass) {
-	for l := range p.records(syntax.UserAgent) {
+	for _, l := range p.records(syntax.UserAgent) {
 		name := nameInValue(l.value)
 		star := strings.IndexByte(name, '*')
 		if star < 0 || l.value == agent.Star {
 			continue
 		}
-		at := l.at(l.valueStart + star)
+		at := l.inValue(star)
 		whole, token := agent.InLine(l.value, dialect.RFC9309)
 		var found *report
 		switch {
@@ -97,7 +97,8 @@ func checkAgentWildcards(p *pass) {
 		case name == token+"*":
 			found = p.report(at, Hint, "* is not a wildcard in a name, so this line names only %s", quote(token))
 		default:
-			found = p.report(at, Warning, "* is not a wildcard in a name; crawlers compare whole names, so this line names at most %s", quote(cmp.Or(token, whole)))
+			found = p.report(at, Warning, "* is not a wildcard in a name; crawlers compare whole names, so this line names at most %s",
+				quote(cmp.Or(token, whole)))
 		}
 		bare := strings.Trim(l.value, "*")
 		if agent.IsObeyed(bare) {
@@ -107,7 +108,7 @@ func checkAgentWildcards(p *pass) {
 }
 
 func checkAgentNames(p *pass) {
-	for l := range p.records(syntax.UserAgent) {
+	for _, l := range p.records(syntax.UserAgent) {
 		whole, token := agent.InLine(l.value, dialect.RFC9309)
 		unquoted := strings.Trim(l.value, "\"'`“”‘’«»<>[]")
 		inHeader := agent.Name(l.value)
@@ -133,7 +134,11 @@ func checkAgentNames(p *pass) {
 				found.fix(l.withValue(inHeader)).doubt(namesAnother)
 			}
 		case hasCutName(l):
-			reportCutName(p, l, whole, token)
+			ending := ", whatever the rest of the line says"
+			if meant := agent.NearMiss(whole); meant != "" && !ascii.EqualFold(meant, token) {
+				ending = " and not to " + meant
+			}
+			p.report(l.atValue(), Warning, "the name ends after %s, so this group applies to that crawler%s", quote(token), ending)
 		case whole != token && (isAddress(secondWord) || isKnownCrawler(token)):
 			p.report(l.atValue(), Hint, "the name ends after %s, and some crawlers ignore a line with other text after the name", quote(token)).
 				fix(l.withValue(token)).doubt(namesAnother)
@@ -161,21 +166,9 @@ func continuesName(text string) bool {
 	return !isAddress(text) && strings.ContainsFunc(strings.TrimPrefix(text, "v"), unicode.IsLetter)
 }
 
-// reportCutName reports a value that starts with the name of a known crawler, and
-// goes on with other text.
-func reportCutName(p *pass, l *line, whole, token string) {
-	meant := agent.NearMiss(whole)
-	if meant != "" && !ascii.EqualFold(meant, token) {
-		p.report(l.atValue(), Warning, "the name ends after %s, so this group applies to that crawler and not to %s", quote(token), meant)
-		return
-	}
-	p.report(l.atValue(), Warning, "the name ends after %s, so this group applies to that crawler, whatever the rest of the line says", quote(token))
-}
-
-// crawlerMeantBy returns the known crawler that a User-agent value narrowly misses, or "".
-func crawlerMeantBy(value string) string {
-	name := nameInValue(value)
-	_, token := agent.InLine(value, dialect.RFC9309)
+// crawlerMeantBy returns the known crawler that a User-agent line narrowly misses, or "".
+func crawlerMeantBy(l *line) string {
+	name := nameInValue(l.value)
 	meant := agent.NearMiss(name)
 	if meant == "" {
 		// The operator may come first, as in "OpenAI GPTBot".
@@ -185,25 +178,21 @@ func crawlerMeantBy(value string) string {
 			meant = agent.Lookup(words[i]).Name
 		}
 	}
-	if ascii.EqualFold(meant, token) {
+	if ascii.EqualFold(meant, agentOf(l)) {
 		return ""
 	}
 	return meant
 }
 
 func checkAgentSpelling(p *pass) {
-	restrictedGroups := make(map[int32]bool)
-	for l := range p.rules() {
-		restrictedGroups[l.group] = restrictedGroups[l.group] || l.kind == syntax.Disallow
-	}
-	for l := range p.records(syntax.UserAgent) {
-		meant := crawlerMeantBy(l.value)
+	for _, l := range p.records(syntax.UserAgent) {
+		meant := crawlerMeantBy(l)
 		if meant == "" {
 			continue
 		}
 		const message = "%s does not recognize itself in %s, so it ignores this line"
 		// A group that blocks nothing is only there to let the crawler in.
-		isLetInAnyway := !restrictedGroups[l.group] && p.file().Allowed(meant, "/")
+		isLetInAnyway := len(p.restrictions[l.group]) == 0 && p.file().Allowed(meant, "/")
 		if p.isNamed(meant) || isLetInAnyway {
 			p.report(l.atValue(), Hint, message, meant, quote(l.value))
 			continue

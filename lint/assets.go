@@ -62,11 +62,9 @@ var platforms = []platform{
 func (d *document) platformsInUse() []platform {
 	var inUse []platform
 	for _, candidate := range platforms {
-		for l := range d.rules() {
-			if slices.ContainsFunc(candidate.markers, func(marker string) bool { return strings.Contains(l.value, marker) }) {
-				inUse = append(inUse, candidate)
-				break
-			}
+		hasMarker := func(l *line) bool { return containsAny(l.value, candidate.markers...) }
+		if slices.ContainsFunc(d.rules, hasMarker) {
+			inUse = append(inUse, candidate)
 		}
 	}
 	return inUse
@@ -83,9 +81,8 @@ func checkAssets(p *pass) {
 		severity, examples := assetsMatchedBy(r, class.outcomes[r.Line].Path)
 		if len(examples) > 0 && !slices.ContainsFunc(examples, isAllowed) {
 			reported[r.Line] = true
-			found := p.report(p.atValueOf(r.Line), severity,
+			p.reportPath(r.Line, examples[0], severity,
 				"Googlebot may not fetch styles or scripts such as %s, so it may see broken pages", quote(examples[0]))
-			found.Path = examples[0]
 		}
 	}
 
@@ -96,9 +93,8 @@ func checkAssets(p *pass) {
 				continue
 			}
 			reported[d.Line] = true
-			found := p.report(p.atValueOf(d.Line), Hint,
+			p.reportPath(d.Line, asset, Hint,
 				"Googlebot may not fetch styles or scripts of %s such as %s, so it may see broken pages", platform.name, quote(asset))
-			found.Path = asset
 		}
 	}
 }

@@ -21,10 +21,10 @@ func checkUTF8(p *pass) {
 		inValue := strings.IndexRune(l.value, utf8.RuneError)
 		switch {
 		case l.kind.IsRule() && inValue >= 0:
-			p.report(l.at(l.valueStart+inValue), Warning,
+			p.report(l.inValue(inValue), Warning,
 				"the rule is not valid UTF-8 text, so it misses the URLs that browsers send; save the file as UTF-8")
 		case l.kind.IsRecord() && inValue >= 0:
-			p.report(l.at(l.valueStart+inValue), Warning, "the value is not valid UTF-8 text; save the file as UTF-8")
+			p.report(l.inValue(inValue), Warning, "the value is not valid UTF-8 text; save the file as UTF-8")
 		case !hinted && !utf8.ValidString(l.text):
 			hinted = true
 			p.report(l.at(strings.IndexRune(l.text, utf8.RuneError)), Hint, "this line is not valid UTF-8; save the file as UTF-8")
@@ -71,7 +71,7 @@ func findRune(s string, f func(rune) bool) (rune, int) {
 }
 
 func checkInvisible(p *pass) {
-	for l := range p.unreadLines() {
+	for _, l := range p.unread {
 		written, plain := disguisedKey(l)
 		r, i := findRune(written, isInvisible)
 		if i >= 0 {
@@ -80,12 +80,12 @@ func checkInvisible(p *pass) {
 		}
 	}
 
-	for l := range p.records() {
+	for _, l := range p.records() {
 		r, i := findRune(l.value, isInvisible)
 		if i < 0 {
 			continue
 		}
-		found := p.report(l.at(l.valueStart+i), Warning, "crawlers read the invisible character %U as part of the value", r)
+		found := p.report(l.inValue(i), Warning, "crawlers read the invisible character %U as part of the value", r)
 		value := withoutInvisible(l.value)
 		// Inside a value, a space may be part of a real URL, and a control character
 		// may be a sign of other damage.
@@ -124,24 +124,21 @@ func disguisedKey(l *line) (written, plain string) {
 	if len(written) > longestKey {
 		return "", ""
 	}
-	if i < 0 {
-		// Without a colon, the text includes the value, whose letters must not change.
-		plain = withoutInvisible(written)
-		key, _ := ascii.CutSpace(plain)
-		if !kindOf(key).IsRecord() {
-			return "", ""
-		}
-		return written, plain
+	plain = withoutInvisible(written)
+	key, _ := ascii.CutSpace(plain)
+	// Without a colon, the text includes the value, whose letters must not change.
+	if i >= 0 {
+		plain = lookAlikes.Replace(plain)
+		key = ascii.Trim(strings.TrimSuffix(plain, ":"))
 	}
-	plain = lookAlikes.Replace(withoutInvisible(written))
-	if !kindOf(ascii.Trim(strings.TrimSuffix(plain, ":"))).IsRecord() {
+	if !kindOf(key).IsRecord() {
 		return "", ""
 	}
 	return written, plain
 }
 
 func checkLookAlikes(p *pass) {
-	for l := range p.unreadLines() {
+	for _, l := range p.unread {
 		written, plain := disguisedKey(l)
 		r, i := findRune(written, isLookAlike)
 		if i >= 0 && strings.HasSuffix(plain, ":") {
@@ -150,21 +147,20 @@ func checkLookAlikes(p *pass) {
 		}
 	}
 
-	for l := range p.records(syntax.UserAgent) {
+	for _, l := range p.records(syntax.UserAgent) {
 		name := nameInValue(l.value)
 		r, i := findRune(name, isLookAlike)
-		if i < 0 || !agent.IsToken(lookAlikes.Replace(name)) {
+		plain := lookAlikes.Replace(name)
+		if i < 0 || !agent.IsToken(plain) {
 			continue
 		}
-		plain := lookAlikes.Replace(name)
-		p.report(l.at(l.valueStart+i), Warning, "%#U only looks like %q, so this line does not name %s", r, lookAlikes.Replace(string(r)), quote(plain)).
+		p.report(l.inValue(i), Warning, "%#U only looks like %q, so this line does not name %s", r, lookAlikes.Replace(string(r)), quote(plain)).
 			fix(l.withValue(plain + l.value[len(name):]))
 	}
 }
 
 func checkEscaping(p *pass) {
-	const yandex = "YandexBot"
-	rules := p.ownRules(yandex)
+	rules := p.ownRules("YandexBot")
 	// In the group for all crawlers, only Cyrillic suggests that Yandex matters to the site.
 	matters := func(r rune) bool { return unicode.Is(unicode.Cyrillic, r) }
 	if rules.Agent() != agent.Star {
@@ -174,10 +170,10 @@ func checkEscaping(p *pass) {
 	for _, r := range rules.List() {
 		obeyed[r.Line] = true
 	}
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		i := strings.IndexFunc(l.value, matters)
 		if i >= 0 && obeyed[l.number] {
-			p.report(l.at(l.valueStart+i), Hint, "Yandex asks for percent-encoded paths, and probably never matches this rule").
+			p.report(l.inValue(i), Hint, "Yandex asks for percent-encoded paths, and probably never matches this rule").
 				fix(l.withValue(pattern.EscapeNonASCII(l.value))).doubt("change what Yandex fetches")
 		}
 	}

@@ -22,7 +22,7 @@ const (
 type pass struct {
 	*document
 	code    Code
-	table   []check
+	codes   []Code // of all checks, since a check cannot refer to the table that holds it
 	budget  *pathsearch.Budget
 	reports []*report
 }
@@ -56,16 +56,25 @@ func (r *report) fix(text string) *report {
 	return r
 }
 
+// reportPath adds a finding about the value on the line with the given number, with an
+// example of a path that is affected.
+func (p *pass) reportPath(number int, path string, severity Severity, format string, args ...any) *report {
+	r := p.report(p.atValueOf(number), severity, format, args...)
+	r.Path = path
+	return r
+}
+
 // quote makes text from the file fit for a message.
 func quote(s string) string { return printable.Quote(s, 80) }
 
-// runChecks runs the checks of a table, and returns the sorted reports that are
+// runChecks runs the checks, and returns the sorted reports that are
 // neither ignored nor explained better by another report.
-func (c Config) runChecks(doc *document, table []check) []*report {
+func (c Config) runChecks(doc *document) []*report {
 	var reports []*report
+	codes := Codes()
 	yieldsTo := make(map[Code][]Code)
-	for _, check := range table {
-		p := &pass{document: doc, code: check.code, table: table, budget: pathsearch.NewBudget(searchBudget)}
+	for _, check := range checks {
+		p := &pass{document: doc, code: check.code, codes: codes, budget: pathsearch.NewBudget(searchBudget)}
 		check.run(p)
 		reports = append(reports, p.reports...)
 		yieldsTo[check.code] = check.yieldsTo

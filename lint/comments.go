@@ -54,9 +54,7 @@ func (d *document) silencedCodes() map[codeOnLine]bool {
 }
 
 func checkIgnoreComments(p *pass) {
-	cannotSilence := func(code Code) bool {
-		return code == Incomplete || !slices.ContainsFunc(p.table, func(c check) bool { return c.code == code })
-	}
+	cannotSilence := func(code Code) bool { return code == Incomplete || !slices.Contains(p.codes, code) }
 	for _, l := range p.lines {
 		codes := ignoredCodes(l)
 		i := slices.IndexFunc(codes, cannotSilence)

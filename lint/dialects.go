@@ -57,9 +57,9 @@ func compareDialects(p *pass, crawler string, id dialect.ID) {
 			continue
 		}
 		cited[standard.Line], cited[own.Line] = true, true
-		found := p.report(p.atValueOf(cmp.Or(standard.Line, own.Line, 1)), Hint, "%s is %s as %s reads the file, but %s under RFC 9309",
+		found := p.reportPath(cmp.Or(standard.Line, own.Line, 1), path, Hint, "%s is %s as %s reads the file, but %s under RFC 9309",
 			quote(path), verdict(own), quote(crawler), verdict(standard))
-		found.Path, found.otherLine = path, own.Line
+		found.otherLine = own.Line
 		listed++
 		if listed == maxDisagreements {
 			return

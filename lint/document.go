@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -17,14 +16,20 @@ const maxLines = 300_000
 // A document is a robots.txt, prepared for the checks. They must not change it.
 type document struct {
 	src       []byte
-	lines     []*line // without the blank ones
-	truncated bool    // there are more lines than maxLines, or more bytes than the size limit
+	truncated bool // there are more lines than maxLines, or more bytes than the size limit
+	isWebPage bool // it has markup and no User-agent line
 
-	files       [dialect.Count]*robots.File
-	groupAgents map[int32][]*line // the User-agent lines of each group
-	blockAgents map[int32][]*line // the User-agent lines of each agent block
-	isWebPage   bool              // it has markup and no User-agent line
+	lines []*line // without the blank ones
+	rules []*line // the Allow and Disallow lines that have a pattern
+	// unread holds the lines that have text but no known record. It leaves out markup
+	// and binary data, which are reported for the file as a whole.
+	unread       []*line
+	restrictions map[int32][]*line // the Disallow lines among the rules of each group
+	blockAgents  map[int32][]*line // the User-agent lines of each agent block
 
+	// scanDocument leaves these empty.
+	files [dialect.Count]*robots.File
+	sites sites
 	*classIndex
 }
 
@@ -41,6 +46,7 @@ type line struct {
 	hasColon             bool
 
 	group, block int32 // see syntax.Tracker
+	startsGroup  bool  // it is the first User-agent line of its group
 	inMarkup     bool
 	afterBlank   bool // a blank line separates it from the record above
 }
@@ -50,6 +56,7 @@ func readDocument(src []byte) *document {
 	for id := range dialect.Count {
 		d.files[id] = parse(src, id)
 	}
+	d.sites = d.ownSites()
 	d.classIndex = newClassIndex(d.file())
 	return d
 }
@@ -70,7 +77,7 @@ func newScanner(src []byte, id dialect.ID) *syntax.Scanner {
 
 // scanDocument returns a document that has its lines, but no parsed rules.
 func scanDocument(src []byte) *document {
-	d := &document{src: src, groupAgents: make(map[int32][]*line), blockAgents: make(map[int32][]*line)}
+	d := &document{src: src, restrictions: make(map[int32][]*line), blockAgents: make(map[int32][]*line)}
 	s := newScanner(src, dialect.RFC9309)
 	afterBlank, hasMarkup := false, false
 	for s.Scan() {
@@ -100,46 +107,34 @@ func (d *document) addLine(s *syntax.Scanner, afterBlank bool) {
 		group: s.Group, block: s.Block, inMarkup: s.InMarkup, afterBlank: afterBlank,
 	}
 	d.lines = append(d.lines, l)
-	if l.kind == syntax.UserAgent {
-		d.groupAgents[l.group] = append(d.groupAgents[l.group], l)
+	switch {
+	case l.kind == syntax.UserAgent:
+		l.startsGroup = s.StartsGroup()
 		d.blockAgents[l.block] = append(d.blockAgents[l.block], l)
+	case l.kind.IsRule() && l.value != "":
+		d.rules = append(d.rules, l)
+		if l.kind == syntax.Disallow && l.group != syntax.NoGroup {
+			d.restrictions[l.group] = append(d.restrictions[l.group], l)
+		}
+	case l.isUnread() && !l.inMarkup && !isBinary(l.text):
+		d.unread = append(d.unread, l)
 	}
 }
 
 // file returns the document as the default dialect reads it.
 func (d *document) file() *robots.File { return d.files[dialect.RFC9309] }
 
-// linesWhere yields the lines for which keep returns true.
-func (d *document) linesWhere(keep func(*line) bool) iter.Seq[*line] {
-	return func(yield func(*line) bool) {
-		for _, l := range d.lines {
-			if keep(l) && !yield(l) {
-				return
-			}
+// records returns the known records of the given kinds, or of all kinds if none is
+// given. It leaves out the text of a web page, which is reported as a whole.
+func (d *document) records(kinds ...syntax.Kind) []*line {
+	var records []*line
+	for _, l := range d.lines {
+		isPageText := d.isWebPage && l.inMarkup
+		if l.kind.IsRecord() && !isPageText && (len(kinds) == 0 || slices.Contains(kinds, l.kind)) {
+			records = append(records, l)
 		}
 	}
-}
-
-// records yields the known records of the given kinds, or of all kinds if none is
-// given. It leaves out the text of a web page, which is reported as a whole.
-func (d *document) records(kinds ...syntax.Kind) iter.Seq[*line] {
-	return d.linesWhere(func(l *line) bool {
-		if !l.kind.IsRecord() || d.isWebPage && l.inMarkup {
-			return false
-		}
-		return len(kinds) == 0 || slices.Contains(kinds, l.kind)
-	})
-}
-
-// rules yields the Allow and Disallow lines that have a pattern.
-func (d *document) rules() iter.Seq[*line] {
-	return d.linesWhere(func(l *line) bool { return l.kind.IsRule() && l.value != "" })
-}
-
-// unreadLines yields the lines that hold text but no known record. It leaves out
-// markup and binary data, which are reported for the file as a whole.
-func (d *document) unreadLines() iter.Seq[*line] {
-	return d.linesWhere(func(l *line) bool { return l.isUnread() && !l.inMarkup && !isBinary(l.text) })
+	return records
 }
 
 // lineAt returns the line with the given number, or nil if it is not among d.lines.
@@ -168,9 +163,10 @@ func (l *line) valueEnd() int { return l.valueStart + len(l.value) }
 // content returns the line without its indentation and its comment.
 func (l *line) content() string { return l.text[l.keyStart:l.valueEnd()] }
 
-func (l *line) at(offset int) position { return position{l.number, offset + 1} }
-func (l *line) atKey() position        { return l.at(l.keyStart) }
-func (l *line) atValue() position      { return l.at(l.valueStart) }
+func (l *line) at(offset int) position      { return position{l.number, offset + 1} }
+func (l *line) atKey() position             { return l.at(l.keyStart) }
+func (l *line) atValue() position           { return l.at(l.valueStart) }
+func (l *line) inValue(offset int) position { return l.at(l.valueStart + offset) }
 
 // replace returns the line with text in place of its bytes from start to end.
 func (l *line) replace(start, end int, text string) string {

@@ -13,7 +13,7 @@ import (
 )
 
 func checkHTML(p *pass) {
-	tags := slices.Collect(p.linesWhere(func(l *line) bool { return l.isUnread() && l.key[0] == '<' }))
+	tags := slices.DeleteFunc(slices.Clone(p.lines), func(l *line) bool { return !l.isUnread() || l.key[0] != '<' })
 	firstElement := slices.IndexFunc(tags, func(l *line) bool { return !strings.HasPrefix(l.key, "<!--") })
 	switch {
 	case p.isXML():
@@ -28,13 +28,13 @@ func checkHTML(p *pass) {
 		p.report(tags[0].atKey(), Hint, "crawlers skip this line, but they obey any record on a later line of an HTML comment")
 	}
 
-	for l := range p.records() {
+	for _, l := range p.records() {
 		tag := strings.LastIndexByte(l.value, '<')
 		if tag < 0 || !strings.HasSuffix(l.value, ">") {
 			continue
 		}
 		if ascii.HasPrefixFold(l.value[tag:], "<br") || strings.HasPrefix(l.value[tag:], "</") {
-			p.report(l.at(l.valueStart+tag), Warning, "crawlers read the HTML tag %s as part of the value", quote(l.value[tag:]))
+			p.report(l.inValue(tag), Warning, "crawlers read the HTML tag %s as part of the value", quote(l.value[tag:]))
 		}
 	}
 }
@@ -54,7 +54,7 @@ func checkNoRecords(p *pass) {
 	if p.isXML() {
 		p.report(startOfFile, Error, "this is %s, not a robots.txt; crawlers find no rules in it and fetch everything", p.markupKind())
 	}
-	if p.isWebPage || p.isUTF16() || p.truncated || slices.ContainsFunc(p.lines, func(l *line) bool { return l.kind.IsRecord() }) {
+	if p.isWebPage || p.isUTF16() || p.truncated || len(p.records()) > 0 {
 		return
 	}
 	first := slices.IndexFunc(p.lines, (*line).isUnread)

@@ -106,8 +106,7 @@ func (d *document) checkRewritable() error {
 
 // nextFixes returns automatic fixes for different lines that are safe together.
 func (c Config) nextFixes(doc *document) []*report {
-	reports := c.runChecks(doc, checks)
-	reports = slices.DeleteFunc(reports, func(r *report) bool { return !r.isSafe() })
+	reports := slices.DeleteFunc(c.runChecks(doc), func(r *report) bool { return !r.isSafe() })
 	reviewer := newReviewer(doc)
 	reviewer.review(reports)
 	fixes := slices.DeleteFunc(reports, func(r *report) bool { return !r.AutoFix })
@@ -134,15 +133,19 @@ func (d *document) apply(fixes []*report) (text []byte, origins []int) {
 	}
 	firstEnd := "" // stands in for the line end that the last line may lack
 	for s := newScanner(d.src, dialect.RFC9309); s.Scan(); {
-		replacement, end := string(s.Text), string(s.Raw()[len(s.Text):])
-		firstEnd = cmp.Or(firstEnd, end)
-		if len(fixes) > 0 && fixes[0].Line == s.Number {
-			replacement, fixes = fixes[0].Fix, fixes[1:]
+		end := s.Raw()[len(s.Text):]
+		if firstEnd == "" {
+			firstEnd = string(end)
 		}
-		text = append(text, strings.ReplaceAll(replacement, "\n", cmp.Or(end, firstEnd, "\n"))+end...)
-		for range 1 + strings.Count(replacement, "\n") {
-			origins = append(origins, s.Number)
+		origins = append(origins, s.Number)
+		if len(fixes) == 0 || fixes[0].Line != s.Number {
+			text = append(text, s.Raw()...)
+			continue
 		}
+		lines := strings.Split(fixes[0].Fix, "\n")
+		text = append(text, strings.Join(lines, cmp.Or(string(end), firstEnd, "\n"))+string(end)...)
+		origins = append(origins, slices.Repeat([]int{s.Number}, len(lines)-1)...)
+		fixes = fixes[1:]
 	}
 	return text, origins
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func checkBeforeAnyAgent(p *pass) {
-	for l := range p.records() {
+	for _, l := range p.records() {
 		spec := l.kind.Spec()
 		needsAgent := spec.Scope == syntax.GroupScope || spec.Scope == syntax.BlockScope
 		switch {
@@ -64,22 +64,16 @@ func standsAlone(list []*line, next *line) bool {
 
 func checkFusedGroups(p *pass) {
 	lists := p.agentLists()
-	restrictions := make(map[int32][]*line) // by group
-	for l := range p.rules() {
-		if l.kind == syntax.Disallow && l.group != syntax.NoGroup {
-			restrictions[l.group] = append(restrictions[l.group], l)
-		}
-	}
 	starPatterns := make(map[string]bool) // from the groups that are written for *
 	for group, list := range lists {
 		if namesStar(list[len(list)-1]) {
-			for _, l := range restrictions[group] {
+			for _, l := range p.restrictions[group] {
 				starPatterns[l.value] = true
 			}
 		}
 	}
 
-	for group, rules := range restrictions {
+	for group, rules := range p.restrictions {
 		last := len(lists[group]) - 1
 		isOwner := make(map[string]bool)
 		for _, l := range lists[group][last] {
@@ -125,7 +119,7 @@ func checkDetachedRecords(p *pass) {
 	for block, agents := range p.blockAgents {
 		isForStar[block] = namesStar(agents)
 	}
-	records := slices.Collect(p.records())
+	records := p.records()
 
 	// A record is detached if it comes after the last rule of its group, and a blank
 	// line or a record for the whole file, such as Sitemap, stands between them.
@@ -203,9 +197,8 @@ func checkDroppedRules(p *pass) {
 		if isAccident {
 			crawler, severity = engine, Warning
 		}
-		line := firstAgentLine(p.file().For(crawler))
-		found := p.report(p.atValueOf(line), severity, "a crawler with its own group ignores the * group, so %s may fetch %s despite line %d; "+
-			"repeat in this group the * rules that it should obey", quote(crawler), quote(blocked[i].Path), blocked[i].Line)
-		found.Path = blocked[i].Path
+		line, path := firstAgentLine(p.file().For(crawler)), blocked[i].Path
+		p.reportPath(line, path, severity, "a crawler with its own group ignores the * group, so %s may fetch %s despite line %d; "+
+			"repeat in this group the * rules that it should obey", quote(crawler), quote(path), blocked[i].Line)
 	}
 }

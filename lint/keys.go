@@ -28,7 +28,7 @@ func fitsKind(value string, kind syntax.Kind) bool {
 }
 
 func checkKeySpelling(p *pass) {
-	for l := range p.records() {
+	for _, l := range p.records() {
 		correct := l.kind.Key()
 		if !ascii.EqualFold(l.key, correct) {
 			p.report(l.atKey(), Warning, "%s is misspelt; Google reads it as %s, but many crawlers ignore the line", quote(l.key), correct).
@@ -36,7 +36,7 @@ func checkKeySpelling(p *pass) {
 		}
 	}
 
-	for l := range p.unreadLines() {
+	for _, l := range p.unread {
 		// A sign before the key, as in ";Disallow", is often meant to disable the line.
 		if l.kind != syntax.Unknown || !ascii.IsLetter(l.key[0]) {
 			continue
@@ -123,7 +123,7 @@ func hasUnknownKey(l *line) bool {
 var wordsForDisallow = []string{"block", "deny", "disable", "exclude", "forbid", "noallow", "unallow"}
 
 func checkUnknownKeys(p *pass) {
-	for l := range p.unreadLines() {
+	for _, l := range p.unread {
 		switch {
 		case !hasUnknownKey(l):
 		case slices.Contains(wordsForDisallow, ascii.ToLower(l.key)) && record.StartsLikePattern(l.value):
@@ -135,7 +135,7 @@ func checkUnknownKeys(p *pass) {
 }
 
 func checkColons(p *pass) {
-	for l := range p.records() {
+	for _, l := range p.records() {
 		if l.hasColon {
 			continue
 		}
@@ -145,7 +145,7 @@ func checkColons(p *pass) {
 		}
 	}
 
-	for l := range p.unreadLines() {
+	for _, l := range p.unread {
 		content := l.content()
 		rest := strings.TrimLeftFunc(content, func(r rune) bool { return r == '-' || r < 0x80 && ascii.IsLetter(byte(r)) })
 		key := content[:len(content)-len(rest)]
@@ -188,12 +188,12 @@ func keysIn(s string) []int {
 }
 
 func checkTwoRecords(p *pass) {
-	for l := range p.records() {
+	for _, l := range p.records() {
 		starts := keysIn(l.value)
 		if len(starts) == 0 {
 			continue
 		}
-		found := p.report(l.at(l.valueStart+starts[0]), Error, "a second record starts here, but crawlers read all of %s as one value", quote(l.value))
+		found := p.report(l.inValue(starts[0]), Error, "a second record starts here, but crawlers read all of %s as one value", quote(l.value))
 		// With no value before the second key, either key may be the one that was
 		// meant. A backslash or a tag, as in "\n" or "<br>", would stay in the value.
 		if starts[0] == 0 || strings.ContainsAny(l.value, `\<`) {
@@ -225,7 +225,7 @@ func resemblesRule(text string) bool {
 }
 
 func checkJunk(p *pass) {
-	for l := range p.unreadLines() {
+	for _, l := range p.unread {
 		content := l.content()
 		if hasUnknownKey(l) || withoutInvisible(content) == "" {
 			continue
@@ -249,12 +249,12 @@ func checkJunk(p *pass) {
 }
 
 func checkObsoleteKeys(p *pass) {
-	for l := range p.unreadLines() {
+	for _, l := range p.unread {
 		if l.kind == syntax.Unknown && (ascii.EqualFold(l.key, "Noindex") || ascii.EqualFold(l.key, "Nofollow")) {
 			p.report(l.atKey(), Warning, "search engines ignore %s in robots.txt; it works in a robots meta tag or an X-Robots-Tag header", l.key)
 		}
 	}
-	for l := range p.records(syntax.Host) {
+	for _, l := range p.records(syntax.Host) {
 		p.report(l.atKey(), Hint, "Yandex was the only search engine to read Host, and stopped in 2018; use a redirect to the main host")
 	}
 }

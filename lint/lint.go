@@ -82,10 +82,9 @@ type Config struct {
 func Check(src []byte) []Finding { return Config{}.Check(src) }
 
 // Check is like the function [Check], with the settings of c.
-func (c Config) Check(src []byte) []Finding { return c.check(readDocument(src), checks) }
-
-func (c Config) check(doc *document, table []check) []Finding {
-	reports := c.limitReports(c.runChecks(doc, table))
+func (c Config) Check(src []byte) []Finding {
+	doc := readDocument(src)
+	reports := c.limitReports(c.runChecks(doc))
 	newReviewer(doc).review(reports)
 	var findings []Finding
 	for _, r := range reports {

@@ -97,10 +97,14 @@ func TestEveryRecordKindIsChecked(t *testing.T) {
 
 func TestOrderOfChecksHasNoEffect(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	table := slices.Clone(checks)
+	inOrder, shuffled := checks, slices.Clone(checks)
+	t.Cleanup(func() { checks = inOrder })
 	for _, src := range sampleFiles(300) {
-		random.Shuffle(len(table), func(i, j int) { table[i], table[j] = table[j], table[i] })
-		require.Equal(t, Check(src), Config{}.check(readDocument(src), table), "%s", src)
+		checks = inOrder
+		want := Check(src)
+		random.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+		checks = shuffled
+		require.Equal(t, want, Check(src), "%s", src)
 	}
 }
 

@@ -16,8 +16,7 @@ import (
 )
 
 func checkLeadingSlash(p *pass) {
-	sites := p.ownSites()
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		if record.StartsLikePattern(l.value) {
 			continue
 		}
@@ -34,7 +33,7 @@ func checkLeadingSlash(p *pass) {
 		case l.value[0] == '?' || l.value[0] == '&' || isFileExtension(strings.TrimSuffix(l.value, "$")):
 			found.fix(l.withValue("/*" + l.value)).doubt(matchesMore)
 		default:
-			proposePath(found, l, sites)
+			proposePath(found, l, p.sites)
 		}
 	}
 }
@@ -78,12 +77,11 @@ func isAnswer(pattern string) bool {
 }
 
 func checkFullURLs(p *pass) {
-	sites := p.ownSites()
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		_, _, isURL := origin.Split(l.value)
 		if isURL {
 			found := p.report(l.atValue(), Error, "a rule is compared with the path only, so a rule with a scheme and a host matches nothing")
-			proposePath(found, l, sites)
+			proposePath(found, l, p.sites)
 		} else if hostWithoutScheme.MatchString(l.value) && !isPathSegment(origin.Host("http:"+l.value)) {
 			p.report(l.atValue(), Warning, "a rule is compared with the path only, so crawlers read this host as part of a path")
 		}
@@ -118,7 +116,7 @@ func proposePath(found *report, l *line, own sites) {
 }
 
 func checkDollars(p *pass) {
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		i := strings.IndexByte(strings.TrimSuffix(l.value, "$"), '$')
 		if i < 0 {
 			continue
@@ -127,7 +125,7 @@ func checkDollars(p *pass) {
 		if ascii.IsLetter(l.value[i+1]) {
 			severity = Hint // names such as $filter and $file are part of many URLs
 		}
-		p.report(l.at(l.valueStart+i), severity, "$ means the end of the URL only at the end of a rule; here it matches a dollar sign")
+		p.report(l.inValue(i), severity, "$ means the end of the URL only at the end of a rule; here it matches a dollar sign")
 	}
 }
 
@@ -148,13 +146,13 @@ func listedPaths(pattern string) []string {
 }
 
 func checkSeveralPaths(p *pass) {
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		paths := listedPaths(l.value)
 		if paths == nil {
 			continue
 		}
 		second := len(paths[0]) + strings.Index(l.value[len(paths[0]):], paths[1])
-		found := p.report(l.at(l.valueStart+second), Warning, "a rule holds one path, so crawlers read this list as a single path")
+		found := p.report(l.inValue(second), Warning, "a rule holds one path, so crawlers read this list as a single path")
 		if slices.ContainsFunc(paths, func(path string) bool { return path[0] != '/' }) {
 			continue // "/docs/ *.pdf" is more likely "/docs/*.pdf".
 		}
@@ -167,14 +165,14 @@ func checkSeveralPaths(p *pass) {
 }
 
 func checkStraySpaces(p *pass) {
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		first, rest := ascii.CutSpace(l.value)
 		if rest == "" {
 			continue
 		}
 		// A space between two words, as in "/My Documents", is part of the path.
 		if strings.HasSuffix(first, "/") || strings.HasSuffix(first, "$") || strings.IndexAny(rest, "/;<") == 0 {
-			p.report(l.at(l.valueStart+len(first)), Warning,
+			p.report(l.inValue(len(first)), Warning,
 				"crawlers read the space and %s as part of the path, so the rule probably matches nothing", quote(rest))
 		}
 	}
@@ -187,7 +185,7 @@ func isCutAtHash(l *line) bool {
 }
 
 func checkHashes(p *pass) {
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		if isCutAtHash(l) {
 			p.report(l.at(l.valueEnd()), Warning, "# starts a comment, so the rule is just %s; crawlers never send the fragment of a URL", quote(l.value))
 		}
@@ -198,15 +196,15 @@ var entity = regexp.MustCompile(`&(amp|lt|gt|quot|apos|nbsp);`)
 
 func checkEntities(p *pass) {
 	values := make(map[string]bool)
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		values[l.value] = true
 	}
-	for l := range p.records(syntax.Allow, syntax.Disallow, syntax.Sitemap) {
+	for _, l := range p.records(syntax.Allow, syntax.Disallow, syntax.Sitemap) {
 		span := entity.FindStringIndex(l.value)
 		if span == nil {
 			continue
 		}
-		at, written := l.at(l.valueStart+span[0]), l.value[span[0]:span[1]]
+		at, written := l.inValue(span[0]), l.value[span[0]:span[1]]
 		const message = "crawlers do not decode HTML, so this line is only for URLs that really contain %s"
 		decoded := strings.ReplaceAll(l.value, "&amp;", "&")
 		// Sites block the broken links that escaping twice creates, with a rule for
@@ -232,13 +230,13 @@ var (
 )
 
 func checkRegularExpressions(p *pass) {
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		severity, span := Warning, regexpSyntax.FindStringIndex(l.value)
 		if span == nil {
 			severity, span = Hint, likelyRegexp.FindStringIndex(l.value)
 		}
 		if span != nil {
-			p.report(l.at(l.valueStart+span[0]), severity,
+			p.report(l.inValue(span[0]), severity,
 				"%s looks like a regular expression, but in a rule only * and a final $ are special", quote(l.value[span[0]:span[1]]))
 		}
 	}

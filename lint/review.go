@@ -69,7 +69,7 @@ func newReviewer(d *document) *reviewer {
 		document: d, importantPaths: importantPaths(d), hasRule: make(map[ruleInGroup]bool),
 		inAgentList: make([]bool, min(len(d.src), robots.DefaultMaxSize)+1), inDoubt: d.linesInDoubt(),
 	}
-	for l := range d.rules() {
+	for _, l := range d.rules {
 		r.hasRule[ruleInGroup{l.group, l.kind == syntax.Allow, l.value}] = true
 	}
 	for id := range dialect.Count {
@@ -97,7 +97,7 @@ func (d *document) linesInDoubt() map[int]bool {
 	isDoubtful := false
 	for i, l := range d.lines {
 		if l.kind == syntax.UserAgent {
-			isBroken := l != d.groupAgents[l.group][0] && (isDoubtful || l.afterBlank || d.lines[i-1].kind != syntax.UserAgent)
+			isBroken := !l.startsGroup && (isDoubtful || l.afterBlank || d.lines[i-1].kind != syntax.UserAgent)
 			isDoubtful = isBroken || hasCutName(l) && listedAgents(l.value) == nil
 		}
 		inDoubt[l.number] = isDoubtful || hasForeignSign
@@ -123,7 +123,7 @@ func importantPaths(d *document) []string {
 	for _, platform := range d.platformsInUse() {
 		paths = append(paths, platform.assets...)
 	}
-	for l := range d.records(syntax.Sitemap) {
+	for _, l := range d.records(syntax.Sitemap) {
 		_, path, isURL := origin.Split(l.value)
 		if isURL && len(paths) < most {
 			paths = append(paths, path)
@@ -157,7 +157,7 @@ func (r *reviewer) review(reports []*report) {
 
 // recordsIn returns the records of the given kinds in a short text.
 func recordsIn(text string, kinds ...syntax.Kind) []*line {
-	return slices.Collect(scanDocument([]byte(text)).records(kinds...))
+	return scanDocument([]byte(text)).records(kinds...)
 }
 
 // doubtAboutLine returns the effect of the corrected line that the site's owner should

@@ -44,11 +44,11 @@ func (p *pass) unusedRules() map[int]unusedRule {
 
 	// A group that loses all its rules is joined to the next group.
 	keepsRule := make(map[int32]bool) // by group
-	for l := range p.records(syntax.Allow, syntax.Disallow) {
+	for _, l := range p.records(syntax.Allow, syntax.Disallow) {
 		_, isUnused := unused[l.number]
 		keepsRule[l.group] = keepsRule[l.group] || !isUnused
 	}
-	for l := range p.rules() {
+	for _, l := range p.rules {
 		r, isUnused := unused[l.number]
 		if isUnused && !keepsRule[l.group] {
 			r.caveat = "; keep one rule in this group or remove the whole group, since a group without rules joins the next one"

@@ -72,34 +72,31 @@ func checkSiteBlocked(p *pass) {
 			continue
 		}
 		reported[line] = true
-		at, byName := p.atValueOf(line), p.ownRules(crawler).Agent() != agent.Star
-		var found *report
+		byName := p.ownRules(crawler).Agent() != agent.Star
 		switch {
 		case crawler == googlebot && !byName:
-			found = p.report(at, Warning, "Googlebot and other crawlers without a group of their own may fetch no page, so the site drops out of search results")
+			p.reportPath(line, "/", Warning,
+				"Googlebot and other crawlers without a group of their own may fetch no page, so the site drops out of search results")
 		case !byName && crawler != agent.Star:
-			found = p.report(at, Hint, "crawlers without a group of their own, such as %s, may fetch no page", crawler)
+			p.reportPath(line, "/", Hint, "crawlers without a group of their own, such as %s, may fetch no page", crawler)
 		case !byName:
-			found = p.report(at, Hint, "crawlers without a group of their own may fetch no page")
+			p.reportPath(line, "/", Hint, "crawlers without a group of their own may fetch no page")
 		case slices.Contains(mainEngines, crawler):
-			found = p.report(at, Warning, "%s may fetch no page, so the site drops out of its search results", crawler)
+			p.reportPath(line, "/", Warning, "%s may fetch no page, so the site drops out of its search results", crawler)
 		default:
-			found = p.report(at, Hint, "%s may fetch no page, so the site drops out of its search results", crawler)
+			p.reportPath(line, "/", Hint, "%s may fetch no page, so the site drops out of its search results", crawler)
 		}
-		found.Path = "/"
 	}
 
 	rules := p.ownRules(googlebot)
 	home, other := rules.Explain("/"), rules.Explain(anyPage)
+	isNewBlock := func(d robots.Decision) bool { return !d.Allowed && d.Line > 0 && !reported[d.Line] }
 	switch {
-	case !other.Allowed && !reported[other.Line] && blocksEverything(other.Rule):
-		found := p.report(p.atValueOf(other.Line), Hint, "Googlebot may fetch only the paths that Allow rules list")
-		found.Path = anyPage
-	case !home.Allowed && !reported[home.Line] && home.Line > 0:
-		found := p.report(p.atValueOf(home.Line), Hint, "Googlebot may not fetch the home page")
-		found.Path = "/"
-	case !other.Allowed && !reported[other.Line] && other.Line > 0:
-		found := p.report(p.atValueOf(other.Line), Hint, "this rule is so general that it may keep Googlebot from most pages")
-		found.Path = anyPage
+	case isNewBlock(other) && blocksEverything(other.Rule):
+		p.reportPath(other.Line, anyPage, Hint, "Googlebot may fetch only the paths that Allow rules list")
+	case isNewBlock(home):
+		p.reportPath(home.Line, "/", Hint, "Googlebot may not fetch the home page")
+	case isNewBlock(other):
+		p.reportPath(other.Line, anyPage, Hint, "this rule is so general that it may keep Googlebot from most pages")
 	}
 }

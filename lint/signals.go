@@ -14,7 +14,7 @@ import (
 func isSignal(l *line) bool { return l.kind == syntax.ContentSignal || l.kind == syntax.ContentUsage }
 
 func checkSignalSyntax(p *pass) {
-	for l := range p.records(syntax.ContentSignal, syntax.ContentUsage) {
+	for _, l := range p.records(syntax.ContentSignal, syntax.ContentUsage) {
 		signal := statement.ReadLine(l.kind.Key(), l.value, false)
 		field, text := signal.Field, signal.Text
 		items := slices.Collect(statement.Items(field, text))
@@ -126,7 +126,7 @@ func checkDroppedSignals(p *pass) {
 	}
 	reported := make(map[int32]bool) // by block
 	seen := make(map[string]bool)
-	for l := range p.records(syntax.UserAgent) {
+	for _, l := range p.records(syntax.UserAgent) {
 		name := ascii.ToLower(agentOf(l))
 		if name == "" || seen[name] || reported[l.block] || agent.Lookup(name).IgnoresStar {
 			continue

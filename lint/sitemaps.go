@@ -20,7 +20,7 @@ type sites struct {
 
 func (d *document) ownSites() sites {
 	own := sites{hosts: make(map[string]bool)}
-	for l := range d.records(syntax.Sitemap) {
+	for _, l := range d.records(syntax.Sitemap) {
 		site, err := origin.Of(l.value)
 		if err != nil {
 			continue
@@ -30,7 +30,7 @@ func (d *document) ownSites() sites {
 		}
 		own.origin, own.hosts[origin.BareHost(l.value)] = site, true
 	}
-	for l := range d.records(syntax.Host) {
+	for _, l := range d.records(syntax.Host) {
 		if host := ascii.ToLower(l.value); host != own.origin && !strings.HasSuffix(own.origin, "://"+host) {
 			own.origin = ""
 		}
@@ -39,7 +39,7 @@ func (d *document) ownSites() sites {
 }
 
 func checkRelativeSitemaps(p *pass) {
-	for l := range p.records(syntax.Sitemap) {
+	for _, l := range p.records(syntax.Sitemap) {
 		if l.value != "" && !strings.Contains(l.value, "://") {
 			p.report(l.atValue(), Warning, "search engines ignore a sitemap that is not a full URL with a scheme and a host")
 		}
@@ -47,7 +47,7 @@ func checkRelativeSitemaps(p *pass) {
 }
 
 func checkUnreachableSitemaps(p *pass) {
-	for l := range p.records(syntax.Sitemap) {
+	for _, l := range p.records(syntax.Sitemap) {
 		_, afterScheme, _ := strings.Cut(l.value, "://")
 		host := origin.Host(l.value)
 		switch {
@@ -56,11 +56,11 @@ func checkUnreachableSitemaps(p *pass) {
 			if isPublicHost(origin.Host(afterScheme)) {
 				found.fix(l.withValue(afterScheme))
 			}
-		case host != "" && (strings.Contains(afterScheme, "/https://"+host) || strings.Contains(afterScheme, "/http://"+host)):
+		case host != "" && containsAny(afterScheme, "/https://"+host, "/http://"+host):
 			p.report(l.atValue(), Warning, "the site's address is written twice, so search engines probably cannot fetch this sitemap")
 		case strings.HasSuffix(host, ".xml"):
 			p.report(l.atValue(), Warning, "search engines read %s as the host, so they cannot fetch this sitemap; the host or a slash is missing", quote(host))
-		case strings.Contains(afterScheme, " http://") || strings.Contains(afterScheme, " https://") || strings.Contains(afterScheme, ",http"):
+		case containsAny(afterScheme, " http://", " https://", ",http"):
 			p.report(l.atValue(), Warning, "search engines read this list as one URL; each sitemap needs its own Sitemap line")
 		case host != "" && !isPublicHost(host):
 			p.report(l.atValue(), Warning, "%s is not the host of a public site, so search engines cannot fetch this sitemap", quote(host))
@@ -88,8 +88,8 @@ func isPublicHost(host string) bool {
 
 func checkBlockedSitemaps(p *pass) {
 	// A sitemap on another host is governed by that host's robots.txt.
-	hasOneHost := len(p.ownSites().hosts) == 1
-	for l := range p.records(syntax.Sitemap) {
+	hasOneHost := len(p.sites.hosts) == 1
+	for _, l := range p.records(syntax.Sitemap) {
 		_, path, isURL := origin.Split(l.value)
 		if !isURL {
 			continue
@@ -118,12 +118,16 @@ func checkBlockedSitemaps(p *pass) {
 
 // isStorageHost reports whether a host seems to serve files for another site.
 func isStorageHost(host string) bool {
-	return slices.ContainsFunc([]string{"cdn", "static", "sitemap", "storage", "amazonaws", "cloudfront", ".blob."},
-		func(word string) bool { return strings.Contains(host, word) })
+	return containsAny(host, "cdn", "static", "sitemap", "storage", "amazonaws", "cloudfront", ".blob.")
+}
+
+// containsAny reports whether one of the words is within s.
+func containsAny(s string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s, word) })
 }
 
 func checkPunycode(p *pass) {
-	for l := range p.records(syntax.Sitemap, syntax.Host) {
+	for _, l := range p.records(syntax.Sitemap, syntax.Host) {
 		addedScheme := ""
 		if l.kind == syntax.Host && !strings.Contains(l.value, "://") {
 			addedScheme = "http://"

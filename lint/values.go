@@ -19,7 +19,7 @@ func isValid(value string, kind syntax.Kind) bool {
 }
 
 func checkValues(p *pass) {
-	for l := range p.records() {
+	for _, l := range p.records() {
 		switch {
 		case isSignal(l):
 			// checkSignalSyntax says exactly what is wrong.
@@ -50,7 +50,7 @@ func checkLongDelays(p *pass) {
 	for block, agents := range p.blockAgents {
 		important[block] = slices.ContainsFunc(agents, addressesMainEngine)
 	}
-	for l := range p.records(syntax.CrawlDelay) {
+	for _, l := range p.records(syntax.CrawlDelay) {
 		delay, ok := record.Delay(l.value)
 		if !ok || delay < longDelay {
 			continue
