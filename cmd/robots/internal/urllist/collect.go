@@ -29,7 +29,7 @@ type collector struct {
 	hasURLs  bool
 	titles   int // rows skipped so far above the first URL
 	badRows  int
-	notes    []string
+	notes    []error
 	problems []error
 
 	// footer holds the rows of words since the last URL of a table. They are
@@ -47,8 +47,8 @@ func (c *collector) contradiction(r row) error {
 	if isData && !utf8.ValidString(url) && startsAsURL(url) {
 		return r.only(c.column).errorf("is not in UTF-8, so it could be read as another URL; open the file and %s", howToSave)
 	}
-	for i, cell := range r.cells[:min(len(r.cells), len(c.isBlank))] {
-		if c.isBlank[i] && isData && url != "" && startsAsURL(cell) {
+	for i, cell := range r.cells[:min(len(r.cells), len(c.filled))] {
+		if c.filled[i] == 0 && isData && url != "" && startsAsURL(cell) {
 			return fmt.Errorf("line %d: %w", r.line, errSeveralColumns(c.header, []int{min(i, c.column), max(i, c.column)}))
 		}
 	}
@@ -117,59 +117,52 @@ func looksLikeTable(url string) bool {
 	return i >= 0 && numberPart.MatchString(path[i:])
 }
 
+// add takes the URL from a row, skips the row, or rejects it.
 func (c *collector) add(r row) {
 	url := r.cell(c.column)
 	switch {
 	case r.line <= c.header.line:
 		if r.hasURL() {
-			c.note(r, "is above the header, so it is skipped")
+			c.notes = append(c.notes, r.errorf("is above the header, so it is skipped"))
 		}
 	case slices.Equal(r.cells, c.header.cells), c.hasURLs && isURLTitle(url):
 		// Files that were joined repeat their header.
-	case len(r.text) > maxRowSize:
-		c.reject(r, errLongRow)
 	case r.isCut:
 		c.reject(r, errCutRow)
-	case c.width > 1 && len(r.cells) == 1 && looksLikeTable(url):
+	case c.width > 1 && !r.isSplit() && looksLikeTable(url):
 		c.reject(r, errSeveral) // It is a row of a table with another separator.
-	case c.isPacked(r):
+	case c.width > 1 && r.isPacked(c.sep) && c.holdsRow(r.cells[0]):
 		c.reject(r, errPacked)
 	case url == "" && slices.Equal(c.urlColumns, []int{c.column}) && r.hasURL():
 		c.reject(r, errShifted)
-	case url == "" && c.sep != wholeLine, c.sep == spaces && !startsAsURL(url) && c.isRequestOfLog(r):
-		// There is no URL in this row to judge. In a log, that is a request such as "OPTIONS *".
+	case url == "" && c.sep != wholeLine:
+		// There is no URL in this row to judge.
+	case c.sep == spaces && c.column > 0 && !startsAsURL(url) && pathColumn(r.text) == c.column:
+		// Nor is there in a log's line for a request such as "OPTIONS *".
 	case !c.isOnLastSite(url) && !startsAsURL(url) && r.isWords():
 		c.addWords(r)
 	case c.isTooWide(r):
 		c.reject(r, errWideRow)
+	case strings.Contains(url, string(utf8.RuneError)), strings.Contains(url, "???"):
+		// Excel writes "?" for each letter that it cannot convert. Real URLs have at most two in a row.
+		c.reject(r.only(c.column), errLostBytes)
 	default:
 		c.addURL(r.only(c.column))
 	}
 }
 
-// isRequestOfLog reports whether r is a line of an access log that has its path, if any, in c.column.
-func (c *collector) isRequestOfLog(r row) bool {
-	return c.column > 0 && len(strings.Fields(logLine.FindString(r.text))) == c.column
-}
-
-// isPacked reports whether a row of a table has all its cells in its first cell.
-func (c *collector) isPacked(r row) bool {
-	if c.width == 1 || len(r.cells) > 1 {
-		return false
-	}
-	inner := strings.Split(r.cells[0], string(c.sep))
-	return len(inner) >= c.width && slices.ContainsFunc(inner, isMeantAsURL)
+// holdsRow reports whether a cell has enough separators for a row of the table, and a URL.
+func (c *collector) holdsRow(cell string) bool {
+	inner := row{cells: strings.Split(cell, string(c.sep))}
+	return len(inner.cells) >= c.width && !inner.isWords()
 }
 
 // isTooWide reports whether the separator may have cut the row's URL in two.
 func (c *collector) isTooWide(r row) bool {
-	switch c.sep {
-	case tab, spaces:
-		return false
-	case wholeLine:
+	if c.sep == wholeLine {
 		return r.filled() > 1
 	}
-	return len(r.cells) > c.width
+	return len(r.cells) > c.width && c.sep != tab && c.sep != spaces
 }
 
 // addWords handles a row that has words in place of a URL.
@@ -178,7 +171,7 @@ func (c *collector) addWords(r row) {
 	case !c.hasURLs && c.titles < maxTitleRows:
 		c.titles++
 		if c.titles == 1 && !isURLTitle(r.cell(c.column)) {
-			c.note(r, "is not a URL; skipped as a title")
+			c.notes = append(c.notes, r.errorf("is not a URL; skipped as a title"))
 		}
 	case c.hasURLs && c.sep != wholeLine && len(c.footer) < maxFooterRows:
 		r.cells = slices.Clone(r.cells)
@@ -190,11 +183,7 @@ func (c *collector) addWords(r row) {
 
 // addURL adds a row whose text is only the URL.
 func (c *collector) addURL(r row) {
-	problem := c.problemOf(r.text)
-	if problem == nil && hasLostLetters(r.text) {
-		problem = errLostBytes
-	}
-	if problem != nil {
+	if problem := c.problemOf(r.text); problem != nil {
 		c.reject(r, problem)
 		return
 	}
@@ -202,8 +191,6 @@ func (c *collector) addURL(r row) {
 	// A copy does not keep the rows around it in memory.
 	c.urls, c.hasURLs = append(c.urls, strings.Clone(r.text)), true
 }
-
-func (c *collector) note(r row, what string) { c.notes = append(c.notes, r.errorf("%s", what).Error()) }
 
 func (c *collector) reject(r row, problem error) {
 	c.rejectFooter()
@@ -225,7 +212,7 @@ func (c *collector) rejectFooter() {
 // finish completes the notes and the problems. It returns an error if the text is no list.
 func (c *collector) finish() error {
 	for _, r := range c.footer {
-		c.note(r, "is not a URL; skipped as a footer")
+		c.notes = append(c.notes, r.errorf("is not a URL; skipped as a footer"))
 	}
 	switch {
 	case c.hasURLs && c.badRows > maxProblems:

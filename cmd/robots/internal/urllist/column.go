@@ -8,17 +8,16 @@ import (
 	"strings"
 )
 
-// A columnChoice is the parsed value of Options.Column.
+// A columnChoice is the parsed value of List.Column.
 type columnChoice struct {
 	title  string
 	number int // from 1; 0 for the whole line; -1 if no number is given
 }
 
 func parseColumn(value string) (columnChoice, error) {
-	value = trim(value)
-	number, err := strconv.Atoi(value)
+	number, err := strconv.Atoi(trim(value))
 	if err != nil {
-		return columnChoice{title: value, number: -1}, nil //nolint:nilerr // It is a title.
+		return columnChoice{title: trim(value), number: -1}, nil //nolint:nilerr // It is a title.
 	}
 	if number < 0 {
 		return columnChoice{}, errors.New("-column must be a title, or a number from 1")
@@ -26,8 +25,7 @@ func parseColumn(value string) (columnChoice, error) {
 	return columnChoice{number: number}, nil
 }
 
-func (c columnChoice) isGiven() bool     { return c.title != "" || c.number >= 0 }
-func (c columnChoice) isWholeLine() bool { return c.number == 0 }
+func (c columnChoice) isGiven() bool { return c.title != "" || c.number >= 0 }
 
 // names reports whether a cell is the title to look for in a header: the given
 // one, or else any of the usual ones.
@@ -44,15 +42,12 @@ func isURLTitle(title string) bool {
 	return strings.EqualFold(title, "Address") || strings.EqualFold(title, "URL") || strings.EqualFold(title, "Page")
 }
 
-// urlColumns returns the columns in which most of the filled cells are URLs or,
-// if there are none, the columns with any URL.
-func (s sample) urlColumns() []int {
-	var urls, filled []int // by column
+// urlColumns returns the columns in which most of the filled cells are URLs or, if there
+// are none, the columns with any URL. It also returns the number of filled cells in each column.
+func (s sample) urlColumns() (columns, filled []int) {
+	urls, filled := make([]int, s.widest), make([]int, s.widest)
 	for _, r := range s.body {
 		for i, cell := range r.cells {
-			if i == len(urls) {
-				urls, filled = append(urls, 0), append(filled, 0)
-			}
 			if cell != "" {
 				filled[i]++
 			}
@@ -62,72 +57,65 @@ func (s sample) urlColumns() []int {
 			}
 		}
 	}
-	var mostly, some []int
-	for i := range urls {
-		if urls[i] == 0 {
-			continue
+	return bestColumns(s.widest,
+		func(i int) bool { return urls[i] > 0 && (2*urls[i] >= filled[i] || isURLTitle(s.header.cell(i))) },
+		func(i int) bool { return urls[i] > 0 }), filled
+}
+
+// bestColumns returns the columns that pass the first of the tests that any column passes.
+func bestColumns(width int, tests ...func(int) bool) (columns []int) {
+	for _, test := range tests {
+		for i := range width {
+			if test(i) {
+				columns = append(columns, i)
+			}
 		}
-		some = append(some, i)
-		if 2*urls[i] >= filled[i] || isURLTitle(s.header.cell(i)) {
-			mostly = append(mostly, i)
+		if columns != nil {
+			break
 		}
 	}
-	if len(mostly) > 0 {
-		return mostly
-	}
-	return some
+	return columns
 }
 
 // chooseColumn returns the column to read, from 0.
 func (s sample) chooseColumn(choice columnChoice, withURLs []int) (int, error) {
+	if width := max(len(s.header.cells), s.width); choice.number > width {
+		return 0, fmt.Errorf("-column is %d, but the table has only %d columns", choice.number, width)
+	}
 	if choice.number > 0 {
-		width := max(len(s.header.cells), s.usualWidth())
-		if choice.number > width {
-			return 0, fmt.Errorf("-column is %d, but the table has only %d columns", choice.number, width)
-		}
 		return choice.number - 1, nil
 	}
 
-	var named, namedWithURLs []int
-	for i, title := range s.header.cells {
-		if !choice.names(title) {
-			continue
-		}
-		named = append(named, i)
-		if _, ok := slices.BinarySearch(withURLs, i); ok {
-			namedWithURLs = append(namedWithURLs, i)
-		}
+	isNamed := func(i int) bool { return choice.names(s.header.cell(i)) }
+	hasURLs := func(i int) bool {
+		_, ok := slices.BinarySearch(withURLs, i)
+		return ok
 	}
 	// A column called "Page" may hold page titles, so a usual title is not enough.
-	candidates := namedWithURLs
-	if len(candidates) == 0 && choice.title == "" {
-		candidates = withURLs
-	}
-	if len(candidates) == 0 {
-		candidates = named
-	}
-	switch len(candidates) {
+	columns := bestColumns(s.widest,
+		func(i int) bool { return hasURLs(i) && isNamed(i) },
+		func(i int) bool { return hasURLs(i) && choice.title == "" },
+		isNamed)
+	switch len(columns) {
 	case 0:
 		return 0, errors.New("no column has URLs")
 	case 1:
-		return candidates[0], nil
+		return columns[0], nil
 	}
-	return 0, errSeveralColumns(s.header, candidates)
+	return 0, errSeveralColumns(s.header, columns)
 }
 
 func errSeveralColumns(header row, columns []int) error {
 	return fmt.Errorf("several columns have URLs: %s; choose one with -column", describe(header, columns))
 }
 
-// blankColumns tells for each column of the header whether all its cells are empty.
-func (s sample) blankColumns() []bool {
-	isBlank := slices.Repeat([]bool{true}, len(s.header.cells))
-	for _, r := range s.body {
-		for i, cell := range r.cells[:min(len(r.cells), len(isBlank))] {
-			isBlank[i] = isBlank[i] && cell == ""
-		}
+// errNoSuchTitle lists the titles that the table does have.
+func errNoSuchTitle(title string, header row) error {
+	if header.cells == nil {
+		return fmt.Errorf("no column has the title %s; give -column a number", quote(title))
 	}
-	return isBlank
+	all := bestColumns(len(header.cells), func(int) bool { return true })
+	return fmt.Errorf("no column has the title %s; -column can be %s", quote(title), describe(header, all))
 }
 
 // describe lists some columns by number and title.
@@ -145,17 +133,4 @@ func describe(header row, columns []int) string {
 		names = append(names, "...")
 	}
 	return strings.Join(names, ", ")
-}
-
-// errNoSuchTitle lists the titles that the table does have.
-func errNoSuchTitle(choice columnChoice, samples []sample) error {
-	s, hasHeader := best(samples, func(s sample) int { return s.scoreWithHeader(columnChoice{number: -1}) })
-	if !hasHeader {
-		return fmt.Errorf("no column has the title %s; give -column a number", quote(choice.title))
-	}
-	all := make([]int, len(s.header.cells))
-	for i := range all {
-		all[i] = i
-	}
-	return fmt.Errorf("no column has the title %s; -column can be %s", quote(choice.title), describe(s.header, all))
 }

@@ -62,7 +62,16 @@ func (r row) errorf(format string, args ...any) error {
 // only returns the row with just the text of one cell, for a message.
 func (r row) only(i int) row { return row{line: r.line, text: r.cell(i)} }
 
-func (r row) hasURL() bool { return slices.ContainsFunc(r.cells, startsAsURL) }
+// urlColumn returns the place of the first cell with a URL, or -1.
+func (r row) urlColumn() int { return slices.IndexFunc(r.cells, startsAsURL) }
+
+func (r row) hasURL() bool  { return r.urlColumn() >= 0 }
+func (r row) isSplit() bool { return len(r.cells) > 1 }
+
+// isPacked reports whether the whole row is in one pair of quotes, like "/a.pdf,""200""".
+func (r row) isPacked(sep separator) bool {
+	return len(r.cells) == 1 && strings.Contains(r.cells[0], string(sep))
+}
 
 // isWords reports whether the row could be a title or a header.
 func (r row) isWords() bool { return !slices.ContainsFunc(r.cells, isMeantAsURL) }
@@ -85,21 +94,19 @@ func (r row) isComment() bool {
 func (w *window) rows(sep separator) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		s := newSplitter(sep)
-		for number := 1; w.fill(); {
+		for w.fill() {
 			w.text = strings.TrimPrefix(w.text, content.BOM) // Each of several joined files may have one.
 			line, _, isEnded := strings.Cut(w.text, "\n")
-			r := row{line: number, text: line, isCut: !isEnded && endsInQuotes(line)}
+			r := row{line: w.line + 1, text: line, isCut: !isEnded && endsInQuotes(line)}
 			if _, isHint := separatorHint(line); !isHint && !isBlank(line) {
 				r.cells, r.text = s.split(line, w.text)
 			}
-			number++
-			isOneLine := len(r.text) == len(line)
-			if !isOneLine {
-				number += strings.Count(r.text, "\n")
+			w.text = strings.TrimPrefix(w.text[len(r.text):], "\n")
+			if w.line++; len(r.text) > len(line) {
+				w.line += strings.Count(r.text, "\n")
 			}
-			w.skip(len(r.text))
 			// A stray quote in a comment must not take the next rows with it.
-			if r.filled() > 0 && (!r.isComment() || !isOneLine) && !yield(r) {
+			if r.filled() > 0 && (!r.isComment() || w.line > r.line) && !yield(r) {
 				return
 			}
 		}
@@ -152,7 +159,7 @@ func newSplitter(sep separator) *splitter {
 func (s *splitter) split(line, rest string) (cells []string, text string) {
 	cells, text = s.cells[:0], line
 	switch {
-	case len(line) > maxRowSize, s.sep == wholeLine && !strings.HasPrefix(trim(line), `"`):
+	case s.sep == wholeLine && !strings.HasPrefix(trim(line), `"`):
 		cells = append(cells, line)
 	case s.sep == spaces:
 		for cell := range strings.FieldsSeq(line) {
@@ -177,7 +184,7 @@ func (s *splitter) split(line, rest string) (cells []string, text string) {
 // past its first line, so that a stray quote does not swallow the rows after it.
 func (s *splitter) splitQuoted(line, rest string) (cells []string, text string) {
 	start := s.csv.InputOffset()
-	if cells, err := s.readCSV(rest[:min(len(rest), maxRowSize)], false); err == nil {
+	if cells, err := s.readCSV(rest, false); err == nil {
 		return cells, strings.TrimSuffix(rest[:s.csv.InputOffset()-start], "\n")
 	}
 	if cells, err := s.readCSV(strings.TrimRightFunc(line, isPadding), true); err == nil {

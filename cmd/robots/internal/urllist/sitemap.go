@@ -27,9 +27,9 @@ func (l *List) readSitemap(ctx context.Context, r io.Reader, location string, em
 	l.isSitemap = true
 	defer func() {
 		if hidden := l.messages - maxSitemapMessages; hidden == 1 {
-			l.report(errors.New("not shown: 1 more problem with sitemaps"), l.losses > 0)
+			l.report(errors.New("not shown: 1 more problem with sitemaps"), l.hasLosses)
 		} else if hidden > 1 {
-			l.report(fmt.Errorf("not shown: %d more problems with sitemaps", hidden), l.losses > 0)
+			l.report(fmt.Errorf("not shown: %d more problems with sitemaps", hidden), l.hasLosses)
 		}
 	}()
 
@@ -77,9 +77,7 @@ func (l *List) readSitemap(ctx context.Context, r io.Reader, location string, em
 func (l *List) reportSitemap(err error) {
 	warning, isWarning := errors.AsType[*sitemap.Warning](err)
 	losesURLs := !isWarning || warning.MayLoseURLs()
-	if losesURLs {
-		l.losses++
-	}
+	l.hasLosses = l.hasLosses || losesURLs
 	if l.SitemapProblem != nil {
 		l.SitemapProblem(err)
 	} else if losesURLs || !slices.Contains(auditOnlyWarnings, warning.Kind) {

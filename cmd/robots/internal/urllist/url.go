@@ -22,7 +22,6 @@ var (
 	errNoScheme  = errors.New("is not a URL, which starts with http:// or https://")
 	errWideRow   = errors.New("has more columns than the other rows; put a URL with a separator in it in quotes")
 	errShifted   = errors.New("has its URL in another column than the other rows")
-	errLongRow   = errors.New("is longer than the limit of 1 MiB for a row")
 	errCutRow    = errors.New("ends inside a quoted cell, so the file is probably cut short")
 	errLostBytes = errors.New("has letters that were lost when the file was saved; export it again as UTF-8")
 	errPacked    = errors.New("is a whole row in one pair of quotes, as Excel saves a table that it did not split into columns; use the original export")
@@ -105,13 +104,6 @@ func hasSeparator(s string) bool {
 		}
 	}
 	return false
-}
-
-// hasLostLetters reports whether a URL has the marks that programs write for letters
-// that they cannot convert. Excel writes "?" for each, and real URLs have at most
-// two of those in a row.
-func hasLostLetters(url string) bool {
-	return strings.Contains(url, string(utf8.RuneError)) || strings.Contains(url, "???")
 }
 
 // startsAsURL reports whether a cell starts as a whole URL or a path does.

@@ -21,6 +21,7 @@ import (
 	"iter"
 	"math"
 	"os"
+	"slices"
 
 	"golang.org/x/text/transform"
 
@@ -37,6 +38,8 @@ var (
 	// ErrEmpty means that the file has no URLs, and no fault that explains it.
 	ErrEmpty = errors.New("the list has no URLs")
 )
+
+const howToSave = `save it as "CSV UTF-8"`
 
 // A List is the URLs that the user gave: first the arguments, then those of the source.
 // Its memory does not grow with their number. It can be read once.
@@ -62,9 +65,10 @@ type List struct {
 	SitemapProblem func(error)
 
 	err       error
+	hasURLs   bool // the source has given a URL
 	isSitemap bool
-	messages  int // about sitemaps
-	losses    int // parts of sitemaps that could not be read
+	hasLosses bool // a part of a sitemap could not be read
+	messages  int  // about sitemaps
 }
 
 // Err returns the error that ended URLs early, if any.
@@ -77,37 +81,31 @@ func (l *List) IsSitemap() bool { return l.isSitemap }
 // it yields none, not even the arguments. Call Err afterwards.
 func (l *List) URLs(ctx context.Context) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		hasURLs, isWanted := false, true
-		put := func(url string) bool {
-			isWanted = isWanted && ctx.Err() == nil && yield(url)
-			return isWanted
-		}
-		putArguments := func() {
-			for _, url := range l.Arguments {
-				put(url)
-			}
-		}
+		put := func(url string) bool { return ctx.Err() == nil && yield(url) }
 		if l.Source == "" {
-			putArguments()
+			emitAll(l.Arguments, put)
 			return
 		}
 		err := l.read(ctx, func(url string) bool {
-			if !hasURLs {
-				hasURLs = true
-				putArguments()
-			}
-			return put(url)
+			isFirst := !l.hasURLs
+			l.hasURLs = true
+			return (!isFirst || emitAll(l.Arguments, put)) && put(url)
 		})
-		if err == nil && !hasURLs && l.losses == 0 {
+		if err == nil && !l.hasURLs && l.hasLosses {
+			emitAll(l.Arguments, put)
+		} else if err == nil && !l.hasURLs {
 			err = ErrEmpty
-		} else if err == nil && !hasURLs {
-			putArguments()
 		}
 		if err != nil && l.Source != "-" {
 			err = fmt.Errorf("%s: %w", origin.Redact(l.Source), err)
 		}
 		l.err = cmp.Or(ctx.Err(), err)
 	}
+}
+
+// emitAll passes the URLs to emit, and reports whether that wants more.
+func emitAll(urls []string, emit func(string) bool) bool {
+	return !slices.ContainsFunc(urls, func(url string) bool { return !emit(url) })
 }
 
 // maxCollected limits the bytes of all the URLs that Collect returns.
@@ -137,9 +135,16 @@ func (l *List) read(ctx context.Context, emit func(string) bool) error {
 	const enough = 64 << 10
 	r := bufio.NewReaderSize(httpmsg.NewBody(nil, file, math.MaxInt), enough)
 	head, _ := r.Peek(enough) // A Body returns its error again.
-	text, _, _ := transform.Bytes(content.Decoder(), head)
-	if bytes.HasPrefix(bytes.TrimLeftFunc(text, isPadding), []byte("<")) {
+	head, _, _ = transform.Bytes(content.Decoder(), head)
+	switch {
+	case bytes.HasPrefix(bytes.TrimLeftFunc(head, isPadding), []byte("<")):
 		return l.readSitemap(ctx, r, location, emit)
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
+		return errors.New("this is an Excel workbook or a ZIP archive, not a list of URLs; " + howToSave)
+	case bytes.HasPrefix(head, []byte("%PDF-")):
+		return errors.New("this is a PDF document, not a list of URLs")
+	case slices.Contains(head[:min(len(head), 1024)], 0):
+		return errors.New("this is not text in UTF-8; if it is a list of URLs, " + howToSave)
 	}
 	return l.readText(content.Text(r), emit)
 }

@@ -109,6 +109,7 @@ func TestURLsAreKeptWhole(t *testing.T) {
 		{"URL, Status\n/a,1, 200\n/b, 200\n", "", []string{"/a,1", "/b"}},
 		{"URL,N\n\"/a,1\",2\n", "", []string{"/a,1"}},
 		{"URL;N\n/a,1;2\n", "", []string{"/a,1"}},
+		{"\"Link\"\t\"Clicks, total\"\n\"/a,1\"\t\"2\"\n", "", []string{"/a,1"}},
 		{"/a,1\n/b,2\n", "0", []string{"/a,1", "/b,2"}},
 
 		{"/a,1\n/b,2\n", "1", []string{"/a", "/b"}},
@@ -143,9 +144,11 @@ func TestRefusedLists(t *testing.T) {
 		{"@A\t@B\n", "", "several columns have URLs: 1, 2; choose one with -column"},
 		{"From,To\n/a,@B\n", "", `1 "From", 2 "To"`},
 		{"From,To\nexample.com/a,@B\n", "", `1 "From", 2 "To"`},
+		{strings.Repeat("/a\t\n", sampleRows) + "/a\t/b\n", "", "several columns have URLs: 1, 2"},
 		{"From,To\n" + strings.Repeat("/a,\n", sampleRows) + "/a,/b\n", "", `1 "From", 2 "To"`},
 		{`"Address,""Status"""` + "\n" + `"@A,""200"""`, "", "one pair of quotes"},
 		{`"URL;N"` + "\n" + `"@A;5"`, "URL", "one pair of quotes"},
+		{`"Link|N"` + "\n" + `"@A|5"`, "", "one pair of quotes"},
 		{"Page,URL\n@A,@B\n", "", "-column"},
 		{"From,To\n/a,/b\n", "Target", `-column can be 1 "From", 2 "To"`},
 		{"/a\n/b\n", "URL", "give -column a number"},
@@ -160,6 +163,7 @@ func TestRefusedLists(t *testing.T) {
 		{"/1\t\"Best\n@A\t32\"\n", "1", "quote"},
 		{"/a\n/b\n/c\nURL;N\n@A;x\n", "", "-column 0"},
 		{"URL;N\n@A;1\n/\xea\xee\xf0;2\n", "", `line 3: "/\xea\xee\xf0" is not in UTF-8`},
+		{"@A\n/" + strings.Repeat("a", 5<<20) + "\n@B\n", "", "line 2: the row is longer than the limit of 1 MiB"},
 		{"/\x00a\x00\n\x00", "", "not text in UTF-8"},
 		{"PK\x03\x04\x14\x00", "", "Excel"},
 		{"%PDF-1.7\n/Type\n", "", "PDF"},
@@ -197,7 +201,6 @@ func TestBadRowsAreReportedAndSkipped(t *testing.T) {
 		{"Title,URL\nx,@A\n" + `"""x, y"",/a"` + "\ny,@B\n", "one pair of quotes"},
 		{"URL,N\n@A,1\n" + `"=HYPERLINK(""@A"")",2` + "\n@B,3\n", "starts with http"},
 		{"@A\n/" + strings.Repeat("a", 20<<10) + "\n@B\n", "16 KiB"},
-		{"@A\n/" + strings.Repeat("a", 5<<20) + "\n@B\n", "1 MiB for a row"},
 		{"URL,N\n@A,1\n/a,b.htm,2\n@B,3\n", `line 3: "/a,b.htm,2" has more columns`},
 		{"URL,N\n@A,\"1\n\"\nn/a,2\n@B,3\n", `line 4: "n/a"`},
 		{"URL,N\n@A,1\n\"/a\nb\",2\n@B,3\n", "more than one"},
@@ -270,7 +273,7 @@ func TestRowsAcrossWindows(t *testing.T) {
 	}
 
 	// The first read ends between "\r" and "\n".
-	list, err := read("#"+strings.Repeat("x", maxRowSize-5)+"\n/a\n\r\nbad", "0")
+	list, err := read("#"+strings.Repeat("x", maxRowSize-4)+"\n/a\n\r\nbad", "0")
 	require.NoError(t, err)
 	require.Len(t, list.Problems, 1)
 	assert.ErrorContains(t, list.Problems[0], "line 4")
@@ -281,6 +284,7 @@ func TestLaterContradictionStopsTheList(t *testing.T) {
 		{"From,To\n", "@A?%d,", "/a,/b\n", "-column"},
 		{"URL;N\n", "@A;%d", "/\xea\xee\xf0;2\n", "UTF-8"},
 		{"URL\tTitle\n", "@A\t%d", "/1\t\"Best\n/2\tx\n/3\t32\"\n", "quote"},
+		{"\n", "@A?%d", strings.Repeat("x", 2*maxRowSize), "1 MiB"},
 		{"\n", "@A?%d", "Address,Clicks\n/a.pdf,x\n", "start a table"},
 		{"\n", "@A?%d", corpus.Numbered(maxTableLike+1, "/a.pdf,%d,5\n/b?x=1,4,5"), "start a table"},
 	}
