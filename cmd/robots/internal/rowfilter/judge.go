@@ -3,7 +3,6 @@ package rowfilter
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/robots/robots"
@@ -84,9 +83,16 @@ func (f *Filter) siteOf(url string) (site, error) {
 		return site{}, fmt.Errorf("%s is not a URL: %w", printable.Quote(origin.Redact(url), 100), err)
 	}
 
-	var s site
-	files, size := make(map[robots.Dialect]*robots.File), len(name)
-	for _, dialect := range f.dialects() {
+	// The file is read in each dialect that is needed.
+	files := make(map[robots.Dialect]*robots.File)
+	for _, crawler := range f.Agents {
+		files[robots.DialectFor(crawler)] = nil
+	}
+	if f.Training {
+		files[robots.RFC9309] = nil
+	}
+	s, size := site{}, len(name)
+	for dialect := range files {
 		c, err := f.Archive.Lookup(url, dialect)
 		if err != nil {
 			return site{}, err
@@ -103,17 +109,4 @@ func (f *Filter) siteOf(url string) (site, error) {
 	f.sites.Set(strings.Clone(name), s, size)
 	f.sites.Trim(cacheSize)
 	return s, nil
-}
-
-// dialects returns the dialects in which each file is read.
-func (f *Filter) dialects() []robots.Dialect {
-	var list []robots.Dialect
-	for _, crawler := range f.Agents {
-		list = append(list, robots.DialectFor(crawler))
-	}
-	if f.Training {
-		list = append(list, robots.RFC9309)
-	}
-	slices.Sort(list)
-	return slices.Compact(list)
 }

@@ -2,7 +2,6 @@
 package rowfilter
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -23,7 +22,10 @@ type Filter struct {
 	KeepUnknown bool
 
 	Rejected func(Rejection) // must be set
-	Progress func(Counts)    // if set, it is called before each read of the input
+
+	// Progress, if set, is called before each read of the input. The read may wait, and
+	// whoever writes the input may be waiting for the output, so it should flush that.
+	Progress func(Counts)
 
 	urls  urlFinder
 	sites lru.Map[string, site]
@@ -66,20 +68,16 @@ type Counts struct {
 	Dropped     map[Reason]int
 }
 
-const bufferSize = 128 << 10
-
 // Run copies the rows that may be kept from in, which may be gzipped, to out. After an
 // error, out has the rows that were whole.
 func (f *Filter) Run(ctx context.Context, in io.Reader, out io.Writer) (Counts, error) {
 	counts := Counts{Dropped: make(map[Reason]int)}
-	kept := bufio.NewWriterSize(out, bufferSize)
 	rows, err := newRowReader(readerFunc(func(p []byte) (int, error) {
-		// The read may wait, and whoever writes the input may be waiting for the output.
-		if err := errors.Join(kept.Flush(), ctx.Err()); err != nil {
-			return 0, err
-		}
 		if f.Progress != nil {
 			f.Progress(counts)
+		}
+		if err := ctx.Err(); err != nil {
+			return 0, err
 		}
 		return in.Read(p)
 	}))
@@ -92,11 +90,11 @@ func (f *Filter) Run(ctx context.Context, in io.Reader, out io.Writer) (Counts, 
 		var r Rejection
 		switch {
 		case errors.Is(err, io.EOF):
-			return counts, kept.Flush()
+			return counts, nil
 		case errors.Is(err, errLongRow):
 			r = unreadable("", err)
 		case err != nil:
-			return counts, errors.Join(fmt.Errorf("cannot read row %d or any after it: %w", number, err), kept.Flush())
+			return counts, fmt.Errorf("cannot read row %d or any after it: %w", number, err)
 		case len(bytes.TrimSpace(row)) == 0:
 			continue
 		default:
@@ -116,7 +114,9 @@ func (f *Filter) Run(ctx context.Context, in io.Reader, out io.Writer) (Counts, 
 			continue
 		}
 		counts.Kept++
-		_, _ = kept.Write(row) // Flush returns the error.
+		if _, err := out.Write(row); err != nil {
+			return counts, err
+		}
 	}
 }
 

@@ -186,7 +186,7 @@ func TestRowLimit(t *testing.T) {
 	rows := &rowReader{in: bufio.NewReaderSize(strings.NewReader(strings.Repeat("x", 1000)+"\nnext\n"), 16), limit: 100}
 	_, err := rows.next()
 	assert.ErrorIs(t, err, errLongRow)
-	assert.Less(t, len(rows.long), 200)
+	assert.Less(t, len(rows.row), 200)
 	row, err := rows.next()
 	assert.NoError(t, err)
 	assert.Equal(t, "next\n", string(row))

@@ -11,8 +11,10 @@ import (
 	"github.com/robots/robots/internal/content"
 )
 
-// maxRow is the size of the largest row.
-const maxRow = 256 << 20
+const (
+	maxRow     = 256 << 20 // the size of the largest row
+	bufferSize = 128 << 10
+)
 
 var errLongRow = fmt.Errorf("the row is longer than the limit of %d MiB", maxRow>>20)
 
@@ -21,7 +23,7 @@ var errLongRow = fmt.Errorf("the row is longer than the limit of %d MiB", maxRow
 type rowReader struct {
 	in    *bufio.Reader
 	limit int
-	long  []byte // a row that does not fit in the buffer of in
+	row   []byte
 }
 
 // newRowReader does not use httpmsg.NewBody, which ignores what follows the gzip data.
@@ -48,23 +50,20 @@ func newRowReader(src io.Reader) (*rowReader, error) {
 
 // next returns a line with its line end. It is valid until the next call.
 func (r *rowReader) next() ([]byte, error) {
-	row, err := r.in.ReadSlice('\n')
-	if errors.Is(err, bufio.ErrBufferFull) {
-		r.long = append(r.long[:0], row...)
-		for errors.Is(err, bufio.ErrBufferFull) {
-			row, err = r.in.ReadSlice('\n')
-			if len(r.long) <= r.limit {
-				r.long = append(r.long, row...)
-			}
+	r.row = r.row[:0]
+	err := bufio.ErrBufferFull
+	for errors.Is(err, bufio.ErrBufferFull) {
+		var part []byte
+		if part, err = r.in.ReadSlice('\n'); len(r.row) <= r.limit {
+			r.row = append(r.row, part...)
 		}
-		row = r.long
 	}
-	if errors.Is(err, io.EOF) && len(row) > 0 {
+	if errors.Is(err, io.EOF) && len(r.row) > 0 {
 		err = nil
 	}
-	if err == nil && len(row) > r.limit {
+	if err == nil && len(r.row) > r.limit {
 		err = errLongRow
 	}
 	// Files that were joined have a byte-order mark at the start of each part.
-	return bytes.TrimPrefix(row, []byte(content.BOM)), err
+	return bytes.TrimPrefix(r.row, []byte(content.BOM)), err
 }

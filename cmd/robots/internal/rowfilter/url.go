@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,7 +18,6 @@ import (
 type urlFinder struct {
 	row     bytes.Buffer
 	decoder jsontext.Decoder
-	text    []byte // the latest key or value
 
 	values     []string // of the field
 	hasNonText bool     // the field has a value that is not a string
@@ -52,11 +52,8 @@ func (f *urlFinder) find(row []byte, field string) (string, error) {
 		return "", fmt.Errorf("the field %q is not a string", field)
 	case len(f.values) == 0:
 		return "", fmt.Errorf("the row has no field %q; name the URL's field with -field", field)
-	}
-	for _, value := range f.values[1:] {
-		if value != f.values[0] { // Readers of JSON differ on which one counts.
-			return "", fmt.Errorf("the field %q is there twice, with different values", field)
-		}
+	case len(slices.Compact(f.values)) > 1: // Readers of JSON differ on which one counts.
+		return "", fmt.Errorf("the field %q is there twice, with different values", field)
 	}
 	return strings.TrimSpace(f.values[0]), nil
 }
@@ -66,14 +63,15 @@ func (f *urlFinder) find(row []byte, field string) (string, error) {
 func (f *urlFinder) readObject(field string) error {
 	_, err := f.decoder.ReadToken()
 	for err == nil && f.decoder.PeekKind() != '}' {
-		if err = f.readText(); err != nil {
+		var text []byte
+		if text, err = f.readText(); err != nil {
 			break
 		}
-		rest, isPrefix := strings.CutPrefix(field, string(f.text))
+		rest, isPrefix := strings.CutPrefix(field, string(text))
 		switch kind := f.decoder.PeekKind(); {
 		case isPrefix && rest == "" && kind == '"':
-			err = f.readText()
-			f.values = append(f.values, string(f.text))
+			text, err = f.readText()
+			f.values = append(f.values, string(text))
 		case isPrefix && strings.HasPrefix(rest, ".") && kind == '{':
 			err = f.readObject(rest[1:])
 		default:
@@ -87,17 +85,15 @@ func (f *urlFinder) readObject(field string) error {
 	return err
 }
 
-// readText reads a string into f.text.
-func (f *urlFinder) readText() error {
+// readText reads a string, which is valid until the next read.
+func (f *urlFinder) readText() ([]byte, error) {
 	quoted, err := f.decoder.ReadValue()
-	switch {
-	case err != nil:
-		return err
-	case bytes.IndexByte(quoted, '\\') < 0:
-		// Bytes that are not UTF-8 stay, because a rule may name them.
-		f.text = append(f.text[:0], quoted[1:len(quoted)-1]...)
-	default:
-		f.text, _ = jsontext.AppendUnquote(f.text[:0], quoted)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1], nil // Bytes that are not UTF-8 stay, because a rule may name them.
+	}
+	text, _ := jsontext.AppendUnquote(nil, quoted)
+	return text, nil
 }
