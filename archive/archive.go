@@ -92,7 +92,7 @@ func (a *Archive) Lookup(rawURL string, dialect robots.Dialect) (Capture, error)
 		return unknown(), errNoCapture
 	}
 
-	final := (&resolver{histories: a.histories}).resolve(key.site, 0)
+	final := resolver{a.histories, make(map[hop]result)}.resolve(key.site, 0)
 	if final.kind == failure {
 		return unknown(), fmt.Errorf("%w: %s: %s", ErrUnknown, final.from.url(), final.cause)
 	}

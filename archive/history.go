@@ -73,9 +73,6 @@ type response struct {
 
 func (r response) time() time.Time { return time.UnixMicro(r.date).UTC() }
 
-// since returns how much later r is than other.
-func (r response) since(other response) time.Duration { return r.time().Sub(other.time()) }
-
 // allowsAll reports whether r says that there is no file, or is an empty one.
 func (r response) allowsAll() bool {
 	return r.kind == missing || r.kind == denial || r.kind == file && r.file.size == 0
@@ -159,7 +156,7 @@ type hop struct {
 
 // resolve returns the response that counts for an address that was reached by so many
 // redirects. It is a file, missing, a denial, a loop or a failure.
-func (v *resolver) resolve(at address, hops int) result {
+func (v resolver) resolve(at address, hops int) result {
 	var newestFailure, newestDenial *result
 	for _, got := range v.results(at, hops) {
 		switch {
@@ -188,7 +185,7 @@ func (v *resolver) resolve(at address, hops int) result {
 // results returns what each response from an address leads to, newest first. A redirect
 // to an answer that allows everything is as old as the oldest response on its way, so
 // that it does not lift a rule that was seen later.
-func (v *resolver) results(at address, hops int) []result {
+func (v resolver) results(at address, hops int) []result {
 	var list []result
 	for _, r := range v.histories[at] {
 		got := result{r, at, r.time()}
@@ -207,7 +204,7 @@ func (v *resolver) results(at address, hops int) []result {
 }
 
 // follow returns the result of a redirect that is the last of so many.
-func (v *resolver) follow(r result, hops int) result {
+func (v resolver) follow(r result, hops int) result {
 	if hops > httpmsg.MaxRobotsRedirects {
 		return result{response: response{kind: loop, status: http.StatusNotFound, date: r.date}, from: r.from}
 	}
@@ -215,13 +212,10 @@ func (v *resolver) follow(r result, hops int) result {
 	got, ok := v.followed[next]
 	if !ok {
 		got = v.resolve(r.location, hops)
-		if v.followed == nil {
-			v.followed = make(map[hop]result)
-		}
 		v.followed[next] = got
 	}
 	if got.kind == loop {
-		if r.since(got.response).Abs() > maxLoopSpan {
+		if r.time().Sub(got.time()).Abs() > maxLoopSpan {
 			return failed(r.from, "redirects of different dates lead to no file")
 		}
 		got.from = r.from
