@@ -90,25 +90,27 @@ func (w Walker) walk(ctx context.Context, urls []string, areGuesses bool) iter.S
 	return func(yield func(Entry, error) bool) {
 		w := &walk{Walker: w, yield: yield, requested: make(map[fileKey]bool)}
 		for _, url := range urls {
-			if err := w.enqueue(queuedFile{url: url, depth: 1, isGuess: areGuesses}); err != nil && !w.fail(url, err) {
-				return
-			}
+			w.report(url, w.enqueue(queuedFile{url: url, depth: 1, isGuess: areGuesses}))
 		}
-		for len(w.queue) > 0 {
-			next := w.queue[0]
+		for len(w.queue) > 0 && !w.isOver {
+			file := w.queue[0]
 			w.queue = w.queue[1:]
-			if !w.visit(ctx, next) {
+			err := w.visit(ctx, file)
+			if err != nil && ctx.Err() != nil {
+				w.report(file.url, ctx.Err())
 				return
 			}
+			w.report(file.url, err)
 		}
 	}
 }
 
 // A walk is the state of one Walk. It goes breadth first, so a file is reached
-// by its shortest chain. Its methods that return a bool return false to end the walk.
+// by its shortest chain.
 type walk struct {
 	Walker
-	yield func(Entry, error) bool
+	yield  func(Entry, error) bool
+	isOver bool // yield has returned false
 
 	queue     []queuedFile
 	requested map[fileKey]bool // false for a file that is still in the queue
@@ -156,37 +158,37 @@ func (w *walk) enqueue(file queuedFile) error {
 	return nil
 }
 
-// visit downloads one file and yields what it holds.
-func (w *walk) visit(ctx context.Context, file queuedFile) bool {
+// visit downloads one file and yields its pages and warnings. It returns the reason if
+// it could not read the file to its end.
+func (w *walk) visit(ctx context.Context, file queuedFile) error {
 	key := keyOf(file.url)
 	if w.requested[key] {
-		return true // another file redirected to this one
+		return nil // another file redirected to this one
 	}
 	w.requested[key] = true
 
-	requestCtx := ctx
 	if file.listedBy != "" {
-		requestCtx = httpmsg.WithNamedBy(ctx, file.listedBy)
+		ctx = httpmsg.WithNamedBy(ctx, file.listedBy)
 	}
-	resp, body, err := get(requestCtx, cmp.Or(w.Client, http.DefaultClient), file.url) //nolint:bodyclose // get has read and closed it
+	resp, body, err := get(ctx, cmp.Or(w.Client, http.DefaultClient), file.url) //nolint:bodyclose // get has read and closed it
 	if code, ok := errors.AsType[statusError](err); ok && file.isGuess && status.IsMissing(int(code)) {
-		return true
+		return nil
 	}
 	if err != nil {
-		return w.failOrEnd(ctx, file.url, err)
+		return err
 	}
 	defer body.Close()
 	finalURL := cmp.Or(httpmsg.URL(resp.Request), file.url)
 	reader, err := newReader(httpmsg.NewBody(resp.Header, body, MaxSize), file.url, finalURL)
 	if file.isGuess && errors.Is(err, ErrHTML) && isOrdinaryPage(resp, body.Head) {
-		return true // Many sites answer any path with a page.
+		return nil // Many sites answer any path with a page.
 	}
 	if err != nil {
-		return w.failOrEnd(ctx, file.url, err)
+		return err
 	}
 	if finalKey := keyOf(finalURL); finalKey != key {
 		if w.requested[finalKey] {
-			return true // it redirects to a file that has been read
+			return nil // it redirects to a file that has been read
 		}
 		w.requested[finalKey] = true
 	}
@@ -194,44 +196,36 @@ func (w *walk) visit(ctx context.Context, file queuedFile) bool {
 	return w.read(ctx, file, site, reader)
 }
 
-// read yields the pages of a file that site has served, then its warnings and errors.
-func (w *walk) read(ctx context.Context, file queuedFile, site string, reader *Reader) bool {
+// read yields the pages of a file that site has served, and then its warnings.
+func (w *walk) read(ctx context.Context, file queuedFile, site string, reader *Reader) error {
 	var readErr, limitErr error
 	for entry, err := range reader.Entries() {
-		readErr = cmp.Or(ctx.Err(), err)
-		if readErr != nil {
+		if readErr = cmp.Or(ctx.Err(), err); readErr != nil {
 			break
 		}
 		if !entry.IsSitemap {
-			if !w.yield(entry, nil) {
-				return false
-			}
+			w.emit(entry, nil)
 		} else if w.Follow == nil || w.Follow(entry) {
 			limitErr = cmp.Or(limitErr, w.enqueue(queuedFile{url: entry.URL, depth: file.depth + 1, listedBy: site}))
 		}
-	}
-	for _, warning := range reader.Warnings() {
-		if !w.yield(Entry{}, warning) {
-			return false
+		if w.isOver {
+			return nil
 		}
 	}
-	if limitErr != nil && !w.fail(file.url, limitErr) {
-		return false
+	for _, warning := range reader.Warnings() {
+		w.emit(Entry{}, warning)
 	}
-	return readErr == nil || w.failOrEnd(ctx, file.url, readErr)
+	w.report(file.url, limitErr)
+	return readErr
 }
 
-// fail yields an Error.
-func (w *walk) fail(url string, err error) bool {
-	code, _ := errors.AsType[statusError](err)
-	return w.yield(Entry{}, &Error{Sitemap: origin.Redact(url), Status: int(code), Err: err})
-}
+// emit yields an item, unless the caller has left its loop.
+func (w *walk) emit(entry Entry, err error) { w.isOver = w.isOver || !w.yield(entry, err) }
 
-// failOrEnd yields an Error, and ends the walk if ctx is done.
-func (w *walk) failOrEnd(ctx context.Context, url string, err error) bool {
-	if ctx.Err() != nil {
-		w.fail(url, ctx.Err())
-		return false
+// report yields an Error about the file at url, if err is not nil.
+func (w *walk) report(url string, err error) {
+	if err != nil {
+		code, _ := errors.AsType[statusError](err)
+		w.emit(Entry{}, &Error{Sitemap: origin.Redact(url), Status: int(code), Err: err})
 	}
-	return w.fail(url, err)
 }
