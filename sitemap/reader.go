@@ -6,7 +6,6 @@ import (
 	"io"
 	"iter"
 	"slices"
-	"time"
 	"unicode/utf8"
 
 	"github.com/robots/robots/internal/httpmsg"
@@ -33,19 +32,17 @@ const (
 )
 
 // A rawEntry is an entry as the file has it, before its URL is checked. A parser
-// uses its memory again for a later entry.
+// uses its memory again for the next entry.
 type rawEntry struct {
-	url    []byte
-	base   baseURL
-	syntax urlSyntax
+	Entry
+	base      baseURL
+	syntax    urlSyntax
+	permalink string
+	links     []byte // in the format of Alternates
 
-	lastMod, published time.Time
-	links              []byte // in the format of Alternates
-
-	isSitemap bool
-	isImplied bool // it is a loc element without an entry around it
-	isLoose   bool // url is the text of an entry that has no loc element
-	isDamaged bool // a part of url is missing
+	hasURL    bool // it has a field for its URL, which may be empty
+	isLoose   bool // URL is the text of an entry that has no loc element
+	isDamaged bool // a part of URL is missing
 }
 
 // A Reader streams the entries of one sitemap. Its memory does not grow with the
@@ -128,8 +125,7 @@ func (r *Reader) Entries() iter.Seq2[Entry, error] {
 				r.finish(err)
 				break
 			}
-			entry, ok := r.check(raw)
-			if ok && !yield(entry, nil) {
+			if r.complete(raw) && !yield(raw.Entry, nil) {
 				return
 			}
 		}
@@ -139,15 +135,15 @@ func (r *Reader) Entries() iter.Seq2[Entry, error] {
 	}
 }
 
-// check turns a raw entry into an Entry and notes its faults. It reports false
-// if the entry has no usable URL.
-func (r *Reader) check(raw *rawEntry) (Entry, bool) {
-	written := string(raw.url)
+// complete fills in raw.Entry and notes its faults. It reports false if the entry has
+// no usable URL.
+func (r *Reader) complete(raw *rawEntry) bool {
+	written := raw.URL
 	url := raw.base.resolve(written, raw.syntax)
 	host, ok := r.hosts.hostOf(url)
-	if !ok || raw.isDamaged || !isCleanText(raw.url) || hasSecondURL(url) {
+	if !ok || raw.isDamaged || !isCleanText([]byte(written)) || hasSecondURL(url) {
 		r.warn(InvalidURL, written)
-		return Entry{}, false
+		return false
 	}
 	if raw.isLoose {
 		r.warn(MissingLoc, written)
@@ -162,14 +158,8 @@ func (r *Reader) check(raw *rawEntry) (Entry, bool) {
 		r.warn(LongURL, url)
 	}
 	r.entries++
-	return Entry{
-		URL:        url,
-		LastMod:    raw.lastMod,
-		IsSitemap:  raw.isSitemap,
-		Sitemap:    r.location,
-		Published:  raw.published,
-		Alternates: Alternates(raw.links),
-	}, true
+	raw.URL, raw.Sitemap, raw.Alternates = url, r.location, Alternates(raw.links)
+	return true
 }
 
 // finish ends the reading and adds the warnings about the file as a whole.

@@ -25,6 +25,7 @@ const (
 type schema struct {
 	form      Form
 	namespace string
+	syntax    urlSyntax
 	elements  []element // the usual name of an entry is first
 }
 
@@ -45,18 +46,27 @@ const (
 	urlField
 	dateField
 	permalinkField // the guid of an RSS item, which is its URL if it has no link
-	newsDateField
 )
 
-func (r role) isEntry() bool { return r == pageEntry || r == sitemapEntry }
-func (r role) isField() bool { return r >= urlField }
+func (r role) isEntry() bool   { return r == pageEntry || r == sitemapEntry }
+func (r role) endsEntry() bool { return r.isEntry() || r == rootRole }
+func (r role) isField() bool   { return r >= urlField }
 
 var schemas = []*schema{
-	{URLSet, sitemapNamespace, []element{{"url", pageEntry}, {"loc", urlField}, {"lastmod", dateField}, {"sitemap", sitemapEntry}, {"urlset", rootRole}}},
-	{Index, sitemapNamespace, []element{{"sitemap", sitemapEntry}, {"loc", urlField}, {"lastmod", dateField}, {"url", sitemapEntry}, {"sitemapindex", rootRole}}},
-	{Feed, "", []element{{"item", pageEntry}, {"link", urlField}, {"pubDate", dateField}, {"guid", permalinkField}, {"channel", channelRole}, {"rss", rootRole}}},
-	{Feed, rss1Namespace, []element{{"item", pageEntry}, {"link", urlField}, {"guid", permalinkField}, {"RDF", rootRole}}},
-	{Feed, atomNamespace, []element{{"entry", pageEntry}, {"link", urlField}, {"updated", dateField}, {"modified", dateField}, {"feed", rootRole}}},
+	{URLSet, sitemapNamespace, sitemapURL, []element{
+		{"url", pageEntry}, {"loc", urlField}, {"lastmod", dateField}, {"sitemap", sitemapEntry}, {"urlset", rootRole},
+	}},
+	{Index, sitemapNamespace, sitemapURL, []element{
+		{"sitemap", sitemapEntry}, {"loc", urlField}, {"lastmod", dateField}, {"url", sitemapEntry}, {"sitemapindex", rootRole},
+	}},
+	{Feed, "", rssURL, []element{
+		{"item", pageEntry}, {"link", urlField}, {"pubDate", dateField}, {"guid", permalinkField},
+		{"channel", channelRole}, {"rss", rootRole},
+	}},
+	{Feed, rss1Namespace, rssURL, []element{{"item", pageEntry}, {"link", urlField}, {"guid", permalinkField}, {"RDF", rootRole}}},
+	{Feed, atomNamespace, atomURL, []element{
+		{"entry", pageEntry}, {"link", urlField}, {"updated", dateField}, {"modified", dateField}, {"feed", rootRole},
+	}},
 }
 
 // schemaOf returns the schema whose root has this local name, or nil.
@@ -119,7 +129,7 @@ func (n *namespaces) declare(tag *token) {
 	for _, a := range tag.attributes {
 		prefix, ok := bytes.CutPrefix(a.name, []byte("xmlns:"))
 		if ok && len(prefix) <= maxPrefix && len(n.bindings) < maxBindings {
-			uri := a.value()
+			uri := a.value
 			isVariant := bytes.Contains(uri, []byte("/schemas/sitemap/")) // with https, or of an older version
 			isOwn := string(uri) == n.own[0] || string(uri) == n.own[1] || isVariant
 			n.bindings = append(n.bindings, binding{string(prefix), isOwn})

@@ -20,7 +20,7 @@ type textParser struct {
 // the wrong kind gets one error and not a warning about each line.
 func newTextParser(in *window, base baseURL) (*textParser, error) {
 	head := in.peek(headSize)
-	in.replace('\r', '\n')
+	unifyLineEnds(in.data)
 	for line := range bytes.Lines(head) {
 		if hasHTTPScheme(trimSpace(line)) {
 			return &textParser{in: in, entry: rawEntry{base: base}}, nil
@@ -43,7 +43,7 @@ func (p *textParser) next() (*rawEntry, error) {
 			return nil, err
 		}
 		if line = trimSpace(line); len(line) > 0 && line[0] != '#' {
-			p.entry.url = line
+			p.entry.URL = string(line)
 			return &p.entry, nil
 		}
 	}
@@ -62,6 +62,8 @@ func (p *textParser) readLine() ([]byte, error) {
 		if err := p.in.extend(); err != nil && (hadEnded || !isEOF(err)) {
 			return nil, err
 		}
-		p.in.replace('\r', '\n')
+		unifyLineEnds(p.in.data)
 	}
 }
+
+func unifyLineEnds(text []byte) { copy(text, bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))) }

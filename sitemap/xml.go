@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/origin"
@@ -15,51 +16,45 @@ import (
 var htmlElements = strings.Fields(`html head body title meta link script style noscript iframe
 	div span p h1 h2 h3 a b br hr img pre center font table form`)
 
-// An xmlParser finds the entries of an XML sitemap or feed. It keeps no stack of
-// open elements, so deep nesting costs no memory.
-type xmlParser struct {
-	tokens *tokenizer
-	tag    *token // the current token
-	warn   func(WarningKind, string)
+const missingEndTag = "an end tag is missing"
 
-	schema     *schema
-	namespaces namespaces
-	inRoot     bool
-	inUnknown  bool // the last tag started an unknown element outside the entries
+// An xmlParser finds the entries of an XML sitemap or feed. It has a loop for each place
+// in a file: between entries, in an entry, in a field, and in an element that is skipped.
+// So it needs no stack of open elements, and deep nesting costs no memory.
+//
+// One rule makes up for missing end tags. A loop ends at a tag that belongs further out,
+// and leaves that tag unread for the loop around it.
+type xmlParser struct {
+	tag      tokenizer // holds the current tag
+	role     role      // of the current tag
+	isUnread bool      // advance gives the current tag again
+	err      error     // why there are no more tags
+	warn     func(WarningKind, string)
+
+	schema          *schema
+	namespaces      namespaces
+	inRoot, inEntry bool
+	started         role // the entry that the current tag starts, or noRole
 
 	// The URLs against which relative ones are resolved. See the XML Base standard.
 	fileBase, rootBase baseURL
 
-	// One entry is open while the other is being returned.
-	entry, spare *rawEntry
-	inEntry      bool
-	hasURL       bool
-	permalink    []byte
-	looseText    []byte // what the entry holds outside its elements
-
-	field role   // the open field, or noRole
-	text  []byte // its text so far
-
-	skipped      []byte // the name of the open element that is being skipped
-	skipDepth    int    // how many elements of that name are open
-	skippedEntry role   // an entry that has started within it, or noRole
-
-	ready *rawEntry // a finished entry that next has not returned yet
-	err   error     // what next returns after the last entry
+	entry rawEntry
+	text  []byte // of a field
+	loose []byte // the text that is in no field
 }
 
 // newXMLParser reads up to the root element.
 func newXMLParser(in *window, base baseURL, warn func(WarningKind, string)) (*xmlParser, error) {
-	p := &xmlParser{tokens: newTokenizer(in), warn: warn, fileBase: base, entry: new(rawEntry), spare: new(rawEntry)}
-	p.tag = &p.tokens.token
+	p := &xmlParser{tag: tokenizer{in: in}, warn: warn, fileBase: base}
 	for p.schema == nil {
-		err := p.tokens.next()
+		err := p.tag.next()
 		switch {
 		case isEOF(err):
 			return nil, fmt.Errorf("%w before its first element", ErrTruncated)
 		case err != nil:
 			return nil, err
-		case p.tag.kind == declaration && ascii.HasPrefixFold(p.tag.data, "<!doctype html"):
+		case p.tag.kind == doctype && ascii.HasPrefixFold(p.tag.data, "!doctype html"):
 			return nil, ErrHTML
 		case p.tag.kind == startTag && !p.openRoot():
 			return nil, wrongRootError(string(p.tag.local()))
@@ -81,59 +76,74 @@ func (p *xmlParser) openRoot() bool {
 	if s == nil {
 		return false
 	}
-	p.schema, p.inRoot, p.rootBase = s, true, p.fileBase.within(p.tag)
-	if uri := p.namespaces.openRoot(p.tag, s); s.form != Feed && uri != s.namespace {
+	p.schema, p.role, p.inRoot, p.rootBase = s, rootRole, true, p.fileBase.within(&p.tag.token)
+	if uri := p.namespaces.openRoot(&p.tag.token, s); s.form != Feed && uri != s.namespace {
 		p.warn(WrongNamespace, uri)
 	}
 	return true
 }
 
-// next returns the next entry, or io.EOF if the file is complete.
+// next returns the next entry, or io.EOF if the file is complete. An entry that is cut
+// short counts if its URL is whole.
 func (p *xmlParser) next() (*rawEntry, error) {
-	for p.ready == nil {
-		if p.err != nil {
-			return nil, p.err
+	if p.findEntry(); p.err == nil {
+		if p.readEntry(); p.err == nil || p.entry.hasURL {
+			return &p.entry, nil
 		}
-		p.step()
 	}
-	entry := p.ready
-	p.ready = nil
-	return entry, nil
+	if isEOF(p.err) && (p.inRoot || p.inEntry) {
+		return nil, ErrTruncated
+	}
+	return nil, p.err
 }
 
-// step handles one token, which finishes at most one entry.
-func (p *xmlParser) step() {
-	if err := p.tokens.next(); err != nil {
-		p.stop(err)
-		return
-	}
-	if p.tag.hasIllegalChar {
-		p.syntaxError("a control character, or text that is not in the file's encoding")
-	}
-	if len(p.tag.text) > 0 {
-		p.addText(p.tag.text, appendUnescaped)
-	}
-	switch p.tag.kind {
-	case startTag:
-		p.start()
-	case endTag:
-		p.end()
-	case cdata:
-		p.addCDATA(p.tag.data)
-	case comment:
-		if bytes.Contains(p.tag.data, []byte("--")) {
-			p.syntaxError(`a comment holds "--"`)
+// advance goes to the next tag, which may be a broken one, and reports whether there is
+// one. It appends the text on the way to *text, unless that is nil.
+func (p *xmlParser) advance(text *[]byte) bool {
+	for p.err == nil {
+		if p.isUnread {
+			p.isUnread = false
+			return true
 		}
-	case brokenTag, declaration:
-		p.syntaxError(`a "<" starts no valid tag`)
-		p.abandonField()
-	case instruction, incomplete:
+		if p.err = p.tag.next(); p.err != nil {
+			break
+		}
+		if p.tag.hasIllegalChar {
+			p.syntaxError("a control character, or text that is not in the file's encoding")
+		}
+		if text != nil && (len(*text) > 0 || len(skipXMLSpace(p.tag.text)) > 0) {
+			if *text = appendUnescaped(*text, p.tag.text); len(*text) > maxTokenSize {
+				p.err = errTokenTooLarge
+				break
+			}
+		}
+		p.role = noRole
+		switch p.tag.kind {
+		case startTag, endTag:
+			p.namespaces.declare(&p.tag.token)
+			p.role = p.roleOfTag()
+			return true
+		case brokenTag, doctype:
+			p.syntaxError(`a "<" starts no valid tag`)
+			return true
+		case cdata:
+			// A section that is not closed goes on to the end of the next one, which XML allows.
+			before, _, found := bytes.Cut(p.tag.data, []byte("<![CDATA["))
+			if found && bytes.Contains(before, []byte(p.schema.elements[0].name+">")) {
+				p.syntaxError("a CDATA section is not closed")
+				return true
+			}
+			if text != nil {
+				*text = append(*text, p.tag.data...)
+			}
+		case comment:
+			if bytes.Contains(p.tag.data, []byte("--")) {
+				p.syntaxError(`a comment holds "--"`)
+			}
+		case instruction:
+		}
 	}
-
-	// These grow over any number of tokens, so they need their own limit.
-	if len(p.text) > maxTokenSize || len(p.looseText) > maxTokenSize || len(p.entry.links) > maxTokenSize {
-		p.stop(errTokenTooLarge)
-	}
+	return false
 }
 
 // syntaxError warns of an error, unless it is in the junk that may follow the root.
@@ -143,28 +153,14 @@ func (p *xmlParser) syntaxError(reason string) {
 	}
 }
 
-// stop ends the parsing. An entry that is cut short counts if its URL is whole.
-func (p *xmlParser) stop(err error) {
-	if isEOF(err) && (p.inRoot || p.inEntry) {
-		err = ErrTruncated
-	}
-	if p.hasURL {
-		p.ready = p.entry
-	}
-	p.err = err
-}
-
-// role returns what the tag means in the schema.
-func (p *xmlParser) role() role {
-	if p.tag.localStart == 0 {
-		return p.schema.roleOf(p.tag.data)
-	}
+// roleOfTag returns what the current tag means in the schema.
+func (p *xmlParser) roleOfTag() role {
+	r := p.schema.roleOf(p.tag.local())
 	if string(p.tag.data) == "dc:date" {
 		return dateField
 	}
-	r := p.schema.roleOf(p.tag.local())
-	if r == noRole {
-		return noRole
+	if r == noRole || p.tag.localStart == 0 {
+		return r
 	}
 	isOwn, isDeclared := p.namespaces.lookUp(p.tag.prefix())
 	if isOwn {
@@ -176,101 +172,126 @@ func (p *xmlParser) role() role {
 	return noRole
 }
 
-func (p *xmlParser) start() {
-	if len(p.tag.attributes) > 0 {
-		p.namespaces.declare(p.tag)
+// findEntry reads until an entry has started.
+func (p *xmlParser) findEntry() {
+	for p.started == noRole {
+		inExtension := p.tag.kind == startTag && p.role == noRole
+		if p.loose = p.loose[:0]; !p.advance(&p.loose) {
+			return
+		}
+		if p.inRoot && !inExtension {
+			p.reportLooseURL()
+		}
+		switch isStart := p.tag.kind == startTag; {
+		case isStart && p.role.isEntry():
+			if !p.inRoot {
+				p.warn(MalformedXML, "an entry follows the end of the root element")
+			}
+			p.started = p.role
+		case isStart && !p.inRoot:
+			p.openRoot() // Some programs append a second sitemap to a file. Anything else there is ignored.
+		case isStart && p.role == urlField && p.schema.form != Feed:
+			p.started = pageEntry // A loc without an entry around it still lists a URL.
+		case isStart && p.role == channelRole:
+			p.rootBase = p.rootBase.within(&p.tag.token)
+		case p.role.isEntry():
+			p.syntaxError("the start tag of an entry is missing")
+		case !isStart && p.role == rootRole:
+			p.inRoot = false
+		}
 	}
-	r := p.role()
-	if p.field != noRole {
-		p.abandonField()
+}
+
+// reportLooseURL warns of a URL in the text that is in no field.
+func (p *xmlParser) reportLooseURL() {
+	if len(p.loose) > 0 && p.schema.form != Feed && bytes.Contains(p.loose, []byte("://")) {
+		p.warn(InvalidURL, string(trimSpace(p.loose)))
 	}
-	if p.skipDepth > 0 && !p.startInSkipped(r) {
+}
+
+// readEntry reads p.entry. The current tag is its start tag or, if it has none, that of
+// its first field.
+func (p *xmlParser) readEntry() {
+	e := &p.entry
+	*e = rawEntry{base: p.rootBase, syntax: p.schema.syntax, links: e.links[:0]}
+	e.IsSitemap = p.started == sitemapEntry || p.schema.form == Index
+	hasStartTag := p.role.isEntry()
+	if hasStartTag {
+		e.base = e.base.within(&p.tag.token)
+	}
+	p.started, p.inEntry, p.isUnread, p.loose = noRole, true, !hasStartTag, p.loose[:0]
+
+	for p.started == noRole && p.advance(&p.loose) {
+		isStart, isEnd := p.tag.kind == startTag, p.tag.kind == endTag
+		if isEnd && (p.role.isEntry() || p.role == noRole && !hasStartTag) {
+			break
+		}
+		if isStart && p.role.isEntry() || isEnd && p.role == rootRole {
+			if hasStartTag {
+				p.syntaxError(missingEndTag)
+			}
+			p.isUnread = true
+			break
+		}
+		if isStart {
+			p.readChild()
+		}
+	}
+	if p.err != nil {
 		return
 	}
+
 	switch {
-	case r.isEntry():
-		if !p.inRoot {
-			p.warn(MalformedXML, "an entry follows the end of the root element")
-		}
-		p.openEntry(r)
-	case !p.inRoot && !p.inEntry:
-		// Some programs append a second sitemap to a file. Anything else there is ignored.
-		p.openRoot()
-	case r == urlField && (p.hasURL && len(p.tag.attribute("href")) == 0 || !p.inEntry && p.schema.form != Feed):
-		// A loc or a link without an entry of its own still lists a URL.
-		p.closeEntry()
-		p.openEntry(pageEntry)
-		p.entry.isImplied = true
-		p.openField(r)
-	case p.inEntry:
-		p.startInEntry(r)
-	case r == channelRole:
-		p.rootBase = p.rootBase.within(p.tag)
+	case e.URL == "" && e.permalink != "":
+		e.URL, e.base.isExplicit, e.syntax = e.permalink, false, sitemapURL // A guid such as "17" is no path.
+	case !e.hasURL && p.schema.form != Feed:
+		e.URL, e.isLoose = string(trimSpace(p.loose)), true
 	default:
-		p.inUnknown = true
+		p.reportLooseURL()
 	}
+	p.inEntry = false
+	p.namespaces.leaveEntry()
+	p.namespaces.declare(&p.tag.token) // The tag may belong to the next entry.
 }
 
-// startInSkipped handles a start tag within a skipped element. It reports whether
-// the skipping has ended, because that element turned out to lack its end tag.
-//
-// An entry's tag alone does not show that, since an extension may use the same name,
-// as in <image><url>. An entry's tag and then a field do.
-func (p *xmlParser) startInSkipped(r role) bool {
-	switch {
-	case r.isField() && p.skippedEntry != noRole:
-		p.openEntry(p.skippedEntry)
-		return true
-	case r != noRole && (p.isSkipping("priority") || p.isSkipping("changefreq")): // These hold only text.
-		p.syntaxError(missingEndTag)
-		p.skipDepth = 0
-		return true
-	case r.isEntry():
-		p.skippedEntry = r
-	case bytes.Equal(p.tag.data, p.skipped):
-		p.skipDepth++
-	case string(p.tag.local()) == "publication_date" && p.isSkipping("news"):
-		p.openField(newsDateField)
-	case r == noRole:
-		p.tokens.takeText()
-	}
-	return false
-}
-
-// isSkipping reports whether the skipped element has this local name.
-func (p *xmlParser) isSkipping(name string) bool {
-	return ascii.EqualFold(p.skipped[bytes.IndexByte(p.skipped, ':')+1:], name)
-}
-
-// startInEntry handles a direct child of an entry.
-func (p *xmlParser) startInEntry(r role) {
-	switch {
-	case r == urlField && p.schema.form == Feed && len(p.tag.attribute("href")) > 0:
-		if !p.hasURL && isAlternateLink(p.tag) {
-			p.entry.base = p.entry.base.within(p.tag)
-			p.setURL(appendUnescaped(p.text[:0], p.tag.attribute("href")))
+// readChild reads an element that is directly in an entry.
+func (p *xmlParser) readChild() {
+	e, tag := &p.entry, &p.tag.token
+	switch href := tag.attribute("href"); {
+	case p.role == urlField && e.hasURL && len(href) == 0:
+		p.started = pageEntry // A second URL is an entry of its own.
+	case p.role == urlField && p.schema.form == Feed && len(href) > 0:
+		if !e.hasURL && isAlternateLink(tag) {
+			e.URL, e.hasURL, e.base = string(trimSpace(appendUnescaped(nil, href))), true, e.base.within(tag)
 		}
-	case r == urlField && !p.hasURL:
-		p.entry.base = p.entry.base.within(p.tag)
-		p.openField(r)
-	case r == dateField, r == permalinkField && string(p.tag.attribute("isPermaLink")) != "false":
-		p.openField(r)
+	case p.role == urlField && !e.hasURL:
+		e.base = e.base.within(tag)
+		text, isWhole := p.readField()
+		e.URL, e.hasURL, e.isDamaged = string(text), p.err == nil, !isWhole
+	case p.role == dateField:
+		e.LastMod = p.readDate()
+	case p.role == permalinkField && string(tag.attribute("isPermaLink")) != "false":
+		if text, isWhole := p.readField(); isWhole {
+			e.permalink = string(text)
+		}
 	default:
-		if p.schema.form == URLSet && string(p.tag.local()) == "link" && isAlternateLink(p.tag) {
-			p.addAlternate()
+		if p.schema.form == URLSet && string(tag.local()) == "link" && isAlternateLink(tag) {
+			p.addAlternate(tag.attribute("hreflang"), href)
 		}
-		if _, ok := p.tokens.takeText(); !ok {
-			p.skipped, p.skipDepth, p.skippedEntry = append(p.skipped[:0], p.tag.data...), 1, noRole
-		}
+		p.skip()
 	}
 }
 
-func (p *xmlParser) addAlternate() {
-	hreflang := p.tag.attribute("hreflang")
+func isAlternateLink(tag *token) bool {
+	rel := tag.attribute("rel")
+	return len(rel) == 0 || ascii.EqualFold(rel, "alternate")
+}
+
+func (p *xmlParser) addAlternate(hreflang, href []byte) {
 	if len(hreflang) == 0 {
 		return // It is for another medium, such as a phone.
 	}
-	p.text = appendUnescaped(p.text[:0], p.tag.attribute("href"))
+	p.text = appendUnescaped(p.text[:0], href)
 	written := string(p.text)
 	url := p.entry.base.resolve(written, sitemapURL)
 	if _, _, ok := origin.Split(url); !ok || !hasHTTPScheme(url) || !isCleanText(p.text) || !isCleanText(hreflang) {
@@ -280,177 +301,79 @@ func (p *xmlParser) addAlternate() {
 	if url != written {
 		p.warn(RelativeURL, written)
 	}
-	p.entry.links = appendAlternate(p.entry.links, string(hreflang), url)
-}
-
-func isAlternateLink(tag *token) bool {
-	rel := tag.attribute("rel")
-	return len(rel) == 0 || ascii.EqualFold(rel, "alternate")
-}
-
-func (p *xmlParser) end() {
-	p.inUnknown = false
-	if p.field == newsDateField {
-		p.closeField()
-	}
-	if p.skipDepth > 0 && bytes.Equal(p.tag.data, p.skipped) {
-		p.skipDepth--
-		return
-	}
-	switch r := p.role(); {
-	case r == noRole:
-	case r == p.field:
-		p.closeField()
-	case r == p.skippedEntry && p.skipDepth > 0:
-		p.skippedEntry = noRole
-	case r.isEntry() && !p.inEntry:
-		p.syntaxError("the start tag of an entry is missing")
-	case r.isEntry():
-		p.closeEntry()
-	case r == rootRole:
-		p.abandonEntry()
-		p.inRoot = false
+	if p.entry.links = appendAlternate(p.entry.links, string(hreflang), url); len(p.entry.links) > maxTokenSize {
+		p.err = errTokenTooLarge
 	}
 }
 
-func (p *xmlParser) openEntry(r role) {
-	p.abandonEntry()
-	p.inEntry = true
-	*p.entry = rawEntry{url: p.entry.url[:0], links: p.entry.links[:0]}
-	p.entry.isSitemap = r == sitemapEntry || p.schema.form == Index
-	p.entry.base = p.rootBase.within(p.tag)
-}
-
-// abandonEntry finishes the open entry, if there is one, where its end tag was due.
-func (p *xmlParser) abandonEntry() {
-	if p.inEntry && !p.entry.isImplied && p.skipDepth == 0 && p.field == noRole {
-		p.syntaxError(missingEndTag)
-	}
-	p.closeEntry()
-}
-
-const missingEndTag = "an end tag is missing"
-
-// closeEntry finishes the open entry, if there is one.
-func (p *xmlParser) closeEntry() {
-	if !p.inEntry {
-		return
-	}
-	if p.skipDepth > 0 || p.field != noRole {
-		p.syntaxError(missingEndTag)
-		p.abandonField()
-	}
-	switch loose := trimSpace(p.looseText); {
-	case len(p.entry.url) == 0 && len(p.permalink) > 0:
-		p.entry.url = append(p.entry.url, trimSpace(p.permalink)...)
-		p.entry.base.isExplicit, p.entry.syntax = false, sitemapURL // A guid such as "17" is no path.
-	case !p.hasURL:
-		p.entry.url, p.entry.isLoose = append(p.entry.url, loose...), true
-	default:
-		p.reportLooseURL(loose)
-	}
-	p.ready, p.entry, p.spare = p.entry, p.spare, p.entry
-	p.inEntry, p.hasURL, p.skipDepth = false, false, 0
-	p.permalink, p.looseText = p.permalink[:0], p.looseText[:0]
-	p.namespaces.leaveEntry()
-	if p.tag.kind == startTag {
-		p.namespaces.declare(p.tag) // It belongs to the next entry.
-	}
-}
-
-// reportLooseURL warns of a URL in text that belongs to no field.
-func (p *xmlParser) reportLooseURL(text []byte) {
-	if len(text) > 0 && bytes.Contains(text, []byte("://")) {
-		p.warn(InvalidURL, string(trimSpace(text)))
-	}
-}
-
-func (p *xmlParser) addCDATA(text []byte) {
-	// A section that is not closed goes on to the end of the next one, which XML allows.
-	if before, _, found := bytes.Cut(text, []byte("<![CDATA[")); found && bytes.Contains(before, []byte(p.schema.elements[0].name+">")) {
-		p.syntaxError("a CDATA section is not closed")
-		p.abandonField()
-		return
-	}
-	p.addText(text, func(dst, text []byte) []byte { return append(dst, text...) })
-}
-
-func (p *xmlParser) addText(text []byte, appendText func(dst, text []byte) []byte) {
-	switch {
-	case p.field != noRole:
-		p.text = appendText(p.text, text)
-	case p.skipDepth > 0, p.schema.form == Feed:
-	case len(p.looseText) == 0 && isBlank(text):
-	case p.inEntry:
-		p.looseText = appendText(p.looseText, text)
-	case p.inRoot && !p.inUnknown:
-		p.reportLooseURL(text)
-	}
-}
-
-func isBlank(text []byte) bool {
-	for _, c := range text {
-		if c > ' ' {
-			return false
+// readField returns the text of the element that the current tag starts. If markup or
+// the end of the entry comes before its end tag, the text may be only a part.
+func (p *xmlParser) readField() (text []byte, isWhole bool) {
+	field := p.role
+	text, isWhole = p.tag.takeText()
+	p.text = appendUnescaped(p.text[:0], text)
+	for !isWhole && p.advance(&p.text) && p.tag.kind == endTag {
+		if p.role.endsEntry() {
+			p.syntaxError(missingEndTag)
+			break
 		}
+		isWhole = p.role == field
 	}
-	return true
+	p.isUnread = !isWhole
+	return trimSpace(p.text), isWhole
 }
 
-func (p *xmlParser) openField(r role) {
-	p.field, p.text = r, p.text[:0]
-	if text, ok := p.tokens.takeText(); ok {
-		p.text = appendUnescaped(p.text, text)
-		p.closeField()
-	}
-}
-
-func (p *xmlParser) closeField() {
-	switch p.field {
-	case urlField:
-		p.setURL(p.text)
-	case permalinkField:
-		p.permalink = append(p.permalink[:0], p.text...)
-	default:
-		p.setDate(trimSpace(p.text))
-	}
-	p.field = noRole
-}
-
-func (p *xmlParser) setURL(url []byte) {
-	p.entry.url, p.hasURL = append(p.entry.url[:0], trimSpace(url)...), true
-	switch {
-	case p.schema.namespace == atomNamespace:
-		p.entry.syntax = atomURL
-	case p.schema.form == Feed:
-		p.entry.syntax = rssURL
-	}
-}
-
-// setDate stores the date of the open field. A date in the wrong format is still
-// used if it can be read, but search engines reject it in a sitemap.
-func (p *xmlParser) setDate(text []byte) {
+// readDate reads a field that holds a date. A date in the wrong format is still used if
+// it can be read, but search engines reject it in a sitemap.
+func (p *xmlParser) readDate() time.Time {
+	text, isWhole := p.readField()
 	date, isW3C := parseDate(text)
-	if date.IsZero() || !isW3C && p.schema.form != Feed {
+	if !isWhole {
+		date = time.Time{}
+	}
+	if p.err == nil && (date.IsZero() || !isW3C && p.schema.form != Feed) {
 		p.warn(InvalidDate, string(text))
 	}
-	if p.field == newsDateField {
-		p.entry.published = date
-	} else {
-		p.entry.lastMod = date
+	return date
+}
+
+// skip reads to the end of the element that the current tag starts, or until it is clear
+// that its end tag is missing. An entry's tag alone does not show that, since an extension
+// may use the same name, as in <image><url>. An entry's tag and then a field do.
+func (p *xmlParser) skip() {
+	if _, ok := p.tag.takeText(); ok {
+		return
+	}
+	name := string(p.tag.data)
+	local := name[p.tag.localStart:]
+	inner := noRole // an entry that has started within the element
+	for depth := 1; depth > 0 && p.advance(nil); {
+		isStart, isEnd := p.tag.kind == startTag, p.tag.kind == endTag
+		switch {
+		case isEnd && string(p.tag.data) == name:
+			depth--
+		case isEnd && p.role == inner:
+			inner = noRole
+		case isStart && p.role.isField() && inner != noRole:
+			p.syntaxError(missingEndTag)
+			p.started = inner
+			return
+		case isEnd && p.role.endsEntry(), isStart && p.role != noRole && holdsOnlyText(local):
+			p.syntaxError(missingEndTag)
+			p.isUnread = true
+			return
+		case isStart && p.role.isEntry():
+			inner = p.role
+		case isStart && string(p.tag.data) == name:
+			depth++
+		case isStart && string(p.tag.local()) == "publication_date" && ascii.EqualFold(local, "news"):
+			p.entry.Published = p.readDate()
+		case isStart && p.role == noRole:
+			p.tag.takeText()
+		}
 	}
 }
 
-// abandonField ends the open field, if there is one, where its end tag was due.
-// What it holds may be only a part of its text, so it is not used.
-func (p *xmlParser) abandonField() {
-	switch p.field {
-	case urlField:
-		p.closeField()
-		p.entry.isDamaged = true
-	case dateField, newsDateField:
-		p.warn(InvalidDate, string(trimSpace(p.text)))
-	default:
-	}
-	p.field = noRole
+func holdsOnlyText(name string) bool {
+	return ascii.EqualFold(name, "priority") || ascii.EqualFold(name, "changefreq")
 }
