@@ -34,7 +34,7 @@ func (d *document) chooseEncoding(body *bufio.Reader, label string) io.Reader {
 		// In HTML, a meta element overrides the XML declaration.
 		d.encodingKnown = d.setEncoding(charset.OfXML(head)) && d.scanner.XHTML
 	}
-	if !d.encodingKnown && !isASCII(head) {
+	if !d.encodingKnown && bytes.ContainsFunc(head, isNotASCII) {
 		prescan := metascan.Scanner{XHTML: d.scanner.XHTML, Visit: func(e *metascan.Element) error {
 			if d.obeyMeta(e); d.encodingKnown {
 				return io.EOF
@@ -60,19 +60,9 @@ func (d *document) obeyMeta(e *metascan.Element) {
 func (d *document) setEncoding(label string) bool {
 	declared, known := charset.Lookup(label)
 	if known {
-		d.encoding, d.scanner.Decoder = declared, nil
-	}
-	if declared != nil {
-		d.scanner.Decoder = declared.NewDecoder()
+		d.scanner.Encoding = declared
 	}
 	return known
 }
 
-func isASCII[S string | []byte](s S) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
+func isNotASCII(c rune) bool { return c >= utf8.RuneSelf }

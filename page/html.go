@@ -5,7 +5,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/text/encoding"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/ascii"
@@ -28,8 +27,7 @@ type document struct {
 	page    *Page
 	scanner metascan.Scanner
 
-	encodingKnown bool              // a meta element can no longer change the encoding
-	encoding      encoding.Encoding // nil for UTF-8
+	encodingKnown bool // a meta element can no longer change the encoding
 
 	hasTitle   bool
 	rawTitle   string
@@ -159,7 +157,7 @@ func (d *document) finish(urls *resolver) {
 	p.Tags = p.Tags.Merge(robots.NewTags(d.directives...))
 	p.Title = d.title()
 
-	urls.queryEncoding = d.encoding
+	urls.queryEncoding = d.scanner.Encoding
 	if d.hasBase {
 		urls.setBase(d.base)
 	}
@@ -182,8 +180,8 @@ func (d *document) finish(urls *resolver) {
 // their encoding after their title.
 func (d *document) title() string {
 	text := d.rawTitle
-	if d.encoding != nil {
-		if decoded, err := d.encoding.NewDecoder().String(text); err == nil {
+	if declared := d.scanner.Encoding; declared != nil {
+		if decoded, err := declared.NewDecoder().String(text); err == nil {
 			text = decoded
 		}
 	}

@@ -52,9 +52,6 @@ type resolver struct {
 	// Browsers write a query in the page's encoding, but a path always in UTF-8.
 	queryEncoding encoding.Encoding // nil for UTF-8
 
-	// Most links have the same host as the link before them.
-	lastScheme, lastAuthority, lastOrigin string
-
 	budget int   // the bytes that are left for URLs
 	err    error // why some references were not resolved
 }
@@ -113,7 +110,8 @@ func (r *resolver) parse(ref string) (address, bool) {
 	if strings.HasPrefix(path, "//") || scheme != "" && (scheme != baseScheme || r.foreignBase) {
 		path = strings.TrimLeft(path, "/")
 		authority, _, _ := strings.Cut(path, "/")
-		a.origin, path = r.originOf(cmp.Or(scheme, baseScheme), authority), cmp.Or(path[len(authority):], "/")
+		site, _ := origin.Of(cmp.Or(scheme, baseScheme) + "://" + authority)
+		a.origin, path = withDottedIPv4(site), cmp.Or(path[len(authority):], "/")
 		if a.origin == "" {
 			return address{}, false
 		}
@@ -148,16 +146,6 @@ func cutScheme(ref string) (scheme, rest string) {
 		return ascii.ToLower(ref[:n]), ref[n+1:]
 	}
 	return "", ref
-}
-
-// originOf returns the canonical origin of a scheme and an authority, or "" if they
-// are invalid.
-func (r *resolver) originOf(scheme, authority string) string {
-	if scheme != r.lastScheme || authority != r.lastAuthority {
-		site, _ := origin.Of(scheme + "://" + authority)
-		r.lastScheme, r.lastAuthority, r.lastOrigin = scheme, authority, withDottedIPv4(site)
-	}
-	return r.lastOrigin
 }
 
 // withDottedIPv4 returns a canonical origin unchanged, unless its host ends in a
@@ -202,7 +190,7 @@ func withDottedIPv4(site string) string {
 var characterReference = regexp.MustCompile(`&#(\d+);`)
 
 func (r *resolver) escapeQuery(query string) string {
-	if r.queryEncoding != nil && !isASCII(query) {
+	if r.queryEncoding != nil && strings.ContainsFunc(query, isNotASCII) {
 		if encoded, err := encoding.HTMLEscapeUnsupported(r.queryEncoding.NewEncoder()).String(query); err == nil {
 			query = strings.ReplaceAll(characterReference.ReplaceAllString(encoded, "%26%23$1%3B"), "#", "%23")
 		}

@@ -40,11 +40,11 @@ func (e *Element) LookupAttr(key string) (string, bool) {
 }
 
 // readAttrs reads the attributes of z's current token.
-func (e *Element) readAttrs(z *html.Tokenizer, decoder *encoding.Decoder) {
+func (e *Element) readAttrs(z *html.Tokenizer, from encoding.Encoding) {
 	// The tag must be decoded before its character references are expanded,
 	// because those are in UTF-8 already.
-	if decoder != nil && slices.ContainsFunc(z.Raw(), isNotASCII) {
-		if decoded, err := decoder.Bytes(z.Raw()); err == nil {
+	if from != nil && slices.ContainsFunc(z.Raw(), isNotASCII) {
+		if decoded, err := from.NewDecoder().Bytes(z.Raw()); err == nil {
 			z = html.NewTokenizer(bytes.NewReader(decoded))
 			z.Next()
 		}

@@ -30,9 +30,9 @@ type Scanner struct {
 
 	XHTML bool // <script/> and <title/> are complete elements
 
-	// Decoder converts the values of attributes to UTF-8, if it is not nil. Visit may
-	// set it when it finds the page's encoding.
-	Decoder *encoding.Decoder
+	// Encoding is that of the page, or nil for UTF-8. The values of attributes are converted
+	// from it. Visit may set it.
+	Encoding encoding.Encoding
 
 	metaOnly bool
 	work     int // see maxWork
@@ -283,9 +283,6 @@ func (p *parser) textIsBlank() bool {
 // so that broken markup in it cannot hide what follows the element.
 func (p *parser) scanNoscript() {
 	content := p.z.Raw()
-	if !bytes.Contains(content, []byte("<")) || p.metaOnly && findMeta(content) == nil {
-		return
-	}
 	inner := newParser(p.Scanner, bytes.NewReader(content))
 	inner.offset, inner.inHead, inner.inNoscript = p.offset-len(content), p.inHead, true
 	p.err = inner.run()
@@ -310,7 +307,7 @@ func (p *parser) visit(tag atom.Atom) {
 	if tag == atom.Title {
 		p.element.RawText = string(p.z.Raw())
 	} else {
-		p.element.readAttrs(p.z, p.Decoder)
+		p.element.readAttrs(p.z, p.Encoding)
 	}
 	p.err = p.Visit(&p.element)
 }
