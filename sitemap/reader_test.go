@@ -197,6 +197,7 @@ func TestURLs(t *testing.T) {
 		{"undeclared prefix", root + "<m:url><m:loc>" + a + "</m:loc></m:url><loc>" + b + "</loc></urlset>", []string{b}, kinds{sitemap.MalformedXML}},
 		{"text for a loc", root + "<url>\n" + a + "?x&amp;y<priority>1</priority></url><url><![CDATA[" + b + "]]></url></urlset>", []string{a + "?x&y", b}, kinds{sitemap.MissingLoc}},
 		{"text beside a loc", root + "<url><loc>" + a + "</loc>" + b + "</url></urlset>", []string{a}, kinds{sitemap.InvalidURL}},
+		{"misspelt loc outside an entry", root + "<lc>" + a + "</loc><loc>" + b + "</loc></urlset>", []string{b}, kinds{sitemap.InvalidURL}},
 		{"text between entries", root + "<url><loc>" + a + "</loc></url>" + b + "</urlset>", []string{a}, kinds{sitemap.InvalidURL}},
 		{"empty entry in an open one", root + "<url><loc>" + a + "</loc><url/></urlset>", []string{a}, kinds{sitemap.MalformedXML, sitemap.InvalidURL}},
 		{"references", urlset(a+"&#x41;&#66;&#x;&lt;&quot;&apos;&gt;", a+"&#0;", a+"&#xD800;"), []string{a + `AB&#x;<"'>`}, kinds{sitemap.InvalidURL}},

@@ -74,7 +74,7 @@ type tokenizer struct {
 // io.EOF at the end of the input, even within a token.
 func (t *tokenizer) next() error {
 	if t.isEmpty {
-		t.kind, t.text, t.isEmpty, t.hasIllegalChar = endTag, nil, false, false
+		t.token = token{kind: endTag, data: t.data, localStart: t.localStart, attributes: t.attributes[:0]}
 		return nil
 	}
 	rest, ok := t.cut(t.in.data)

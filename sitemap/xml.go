@@ -86,8 +86,10 @@ func (p *xmlParser) openRoot() bool {
 // next returns the next entry, or io.EOF if the file is complete. An entry that is cut
 // short counts if its URL is whole.
 func (p *xmlParser) next() (*rawEntry, error) {
-	if p.findEntry(); p.err == nil {
-		if p.readEntry(); p.err == nil || p.entry.hasURL {
+	p.findEntry()
+	if p.err == nil {
+		p.readEntry()
+		if p.err == nil || p.entry.hasURL {
 			return &p.entry, nil
 		}
 	}
@@ -176,10 +178,11 @@ func (p *xmlParser) roleOfTag() role {
 func (p *xmlParser) findEntry() {
 	for p.started == noRole {
 		inExtension := p.tag.kind == startTag && p.role == noRole
-		if p.loose = p.loose[:0]; !p.advance(&p.loose) {
+		p.loose = p.loose[:0]
+		if !p.advance(&p.loose) {
 			return
 		}
-		if p.inRoot && !inExtension {
+		if p.inRoot && (!inExtension || p.role == urlField) {
 			p.reportLooseURL()
 		}
 		switch isStart := p.tag.kind == startTag; {
@@ -224,7 +227,7 @@ func (p *xmlParser) readEntry() {
 	for p.started == noRole && p.advance(&p.loose) {
 		isStart, isEnd := p.tag.kind == startTag, p.tag.kind == endTag
 		if isEnd && (p.role.isEntry() || p.role == noRole && !hasStartTag) {
-			break
+			break // The second case is an entry with a wrong name, as in <page><loc>...</loc></page>.
 		}
 		if isStart && p.role.isEntry() || isEnd && p.role == rootRole {
 			if hasStartTag {
@@ -369,7 +372,7 @@ func (p *xmlParser) skip() {
 		case isStart && string(p.tag.local()) == "publication_date" && ascii.EqualFold(local, "news"):
 			p.entry.Published = p.readDate()
 		case isStart && p.role == noRole:
-			p.tag.takeText()
+			p.tag.takeText() // This only saves time.
 		}
 	}
 }
