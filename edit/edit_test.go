@@ -221,6 +221,7 @@ func TestDisallowAllTogether(t *testing.T) {
 
 	f := parse(t, text("UA a|Allow: /x|"))
 	assert.ErrorContains(t, f.DisallowAllTogether("x\rAllow: /", "a"), "control character")
+	assert.ErrorContains(t, f.DisallowAllTogether(strings.Repeat("x\n", dialect.EngineLimit/2), "a", "b"), "would become larger")
 	assert.ErrorContains(t, f.DisallowAllTogether("", "a", "b/1"), "not a crawler's name")
 	assert.Equal(t, text("UA a|Allow: /x|"), string(f.Bytes()))
 }
@@ -246,6 +247,7 @@ func TestRefusals(t *testing.T) {
 		{"UA *||UA b|Allow: /x|Disallow: /|", operation{removeAllow, "*", "/x"}, edit.ErrUnsafe, "crawlers disagree"},
 		{"UA *|Disallow: /a\x00b|", operation{removeDisallow, "*", "/a"}, edit.ErrUnsafe, "is malformed"},
 		{"Content-Signal: ai-train=no|", operation{permitTraining, "a", ""}, edit.ErrUnsafe, "to every crawler"},
+		{"User agent: a|Content-Signal: ai-train=no|", operation{permitTraining, "Yandex", ""}, edit.ErrUnsafe, "to every crawler"},
 		{"UA __usage_ai-training|Disallow: /|", operation{permitTraining, "a", ""}, edit.ErrUnsafe, "to every crawler"},
 		{"UA __usage_ai-training|Allow:|Disallow: /|", operation{permitTraining, "a", ""}, edit.ErrUnsafe, "to every crawler"},
 		{"UA a|Content-Signal: ai-train no|", operation{permitTraining, "a", ""}, edit.ErrUnsafe, "is malformed"},

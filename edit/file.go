@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/dialect"
-	"github.com/robots/robots/internal/syntax"
 )
 
 // ErrUnsafe means that an edit was refused because it would not do what it says,
@@ -30,15 +28,15 @@ var (
 // A File must not be copied after first use. It is not safe to use from several
 // goroutines while it is being edited.
 type File struct {
-	// prefix is the text before the first line: a byte-order mark, or all of a
-	// file that cannot be edited.
-	prefix   string
-	readOnly error // why the file cannot be edited, or nil
+	// The lines form a linked list. Its head is not a line of the file, but holds the text
+	// before the first one: a byte-order mark, or all of a file that cannot be edited.
+	head, last *line
+	size       int   // in bytes
+	serial     int   // of the newest line
+	readOnly   error // why the file cannot be edited, or nil
 
-	first, last *line
-	size        int // in bytes
-	serial      int // of the newest line
-	index       index
+	// top lists the lines that belong to no group or block, and the User-agent lines by name.
+	top [dialect.Count]scope
 
 	undo []func() // takes back the changes of the edit in progress, if run in reverse
 }
@@ -51,72 +49,34 @@ type File struct {
 // But search engines would not see an edit of it as intended, so every edit fails
 // with [ErrUnsafe].
 func Parse(src []byte) (*File, error) {
-	if len(src) > robots.DefaultMaxSize {
-		return nil, robots.ErrTooLarge
-	}
 	f := new(File)
-	f.load(src)
+	if err := f.UnmarshalText(src); err != nil {
+		return nil, err
+	}
 	return f, nil
 }
 
 // load makes f hold src and nothing else.
 func (f *File) load(src []byte) {
+	head := new(line)
+	*f = File{head: head, last: head}
 	switch {
 	case content.IsUTF16(src):
-		*f = File{prefix: string(src), size: len(src), readOnly: errUTF16}
-		return
+		f.readOnly = errUTF16
 	case len(src) > dialect.EngineLimit:
-		*f = File{prefix: string(src), size: len(src), readOnly: errIsTooLarge}
-		return
-	}
-
-	*f = File{}
-	var s syntax.Scanner
-	s.Reset(src, dialect.RFC9309, len(src))
-	for s.Scan() {
-		raw := string(s.Raw())
-		text := strings.TrimRight(raw, "\r\n")
-		f.serial++
-		f.link(&line{text: text, end: raw[len(text):], prev: f.last, serial: f.serial})
-	}
-	f.prefix = string(src[:len(src)-f.size])
-	f.size = len(src)
-
-	for d := range dialect.Count {
-		f.readLines(src, d)
-	}
-	for l := f.first; l != nil; l = l.next {
-		f.index.add(l)
-	}
-}
-
-// readLines sets what dialect d makes of each line. All the dialects split src
-// into the same lines.
-func (f *File) readLines(src []byte, d dialect.ID) {
-	var s syntax.Scanner
-	s.Reset(src, d, len(src))
-	var group, block *scope
-	inMarkup := false
-	for l := f.first; l != nil && s.Scan(); l = l.next {
-		if s.Kind == syntax.UserAgent && s.StartsGroup() {
-			group = new(scope)
+		f.readOnly = errIsTooLarge
+	default:
+		for _, l := range readLines(src) {
+			f.link(f.last, l)
 		}
-		if s.Kind == syntax.UserAgent && s.StartsBlock() {
-			block = new(scope)
-		}
-		l.read(&s, d)
-		l.in[d].group, l.in[d].block = group, block
-		if inMarkup && !s.InMarkup {
-			l.endsMarkup = true
-		}
-		inMarkup = s.InMarkup
 	}
+	head.text, f.size = string(src[:len(src)-f.size]), len(src)
 }
 
 // Bytes returns the text of the file in a new slice.
 func (f *File) Bytes() []byte {
-	text := append(make([]byte, 0, f.size), f.prefix...)
-	for l := f.first; l != nil; l = l.next {
+	text := make([]byte, 0, f.size)
+	for l := f.head; l != nil; l = l.next {
 		text = append(text, l.text...)
 		text = append(text, l.end...)
 	}
@@ -135,11 +95,10 @@ func (f File) MarshalText() ([]byte, error) {
 
 // UnmarshalText replaces f with the result of [Parse].
 func (f *File) UnmarshalText(text []byte) error {
-	parsed, err := Parse(text)
-	if err != nil {
-		return err
+	if len(text) > robots.DefaultMaxSize {
+		return robots.ErrTooLarge
 	}
-	*f = *parsed
+	f.load(text)
 	return nil
 }
 
@@ -148,6 +107,9 @@ func (f *File) UnmarshalText(text []byte) error {
 func (f *File) apply(edit func() error) error {
 	if f.readOnly != nil {
 		return f.readOnly
+	}
+	if f.head == nil {
+		f.load(nil)
 	}
 	err := edit()
 	if err == nil && f.size > dialect.EngineLimit {

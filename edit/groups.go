@@ -17,7 +17,6 @@ package edit
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/syntax"
@@ -28,14 +27,22 @@ import (
 // to the agents above it.
 const noAgent = "(none)"
 
-// A filter selects lines.
-type filter func(*line) bool
-
-func anyLine(*line) bool { return true }
+// ensure calls add, unless has reports that the target's own groups have what the edit
+// asks for. It passes add the last rule of a group that is for the target alone.
+func (t *target) ensure(has func(dialect.ID) bool, add func(lastRule *line)) error {
+	if t.inEveryDialect(has) {
+		return nil
+	}
+	last, err := t.ownGroup()
+	if err == nil && !t.inEveryDialect(has) { // A new group may have it as a copy.
+		add(last)
+	}
+	return err
+}
 
 // ownGroup returns the last rule of a group that is for the target alone. If there
-// is no such group, it adds one; see addGroup for keep.
-func (t *target) ownGroup(keep filter) (*line, error) {
+// is no such group, it adds one.
+func (t *target) ownGroup() (*line, error) {
 	if last := t.findOwnGroup(); last != nil {
 		return last, nil
 	}
@@ -43,15 +50,14 @@ func (t *target) ownGroup(keep filter) (*line, error) {
 	if end := t.file.endOfOpenGroup(); end != nil && t.canWriteAfter(end) {
 		return t.file.insertAfter(end, t.file.emptyRule(end)), nil
 	}
-	return t.addGroup(nil, keep)
+	return t.addGroup(nil)
 }
 
 // findOwnGroup is like ownGroup, but returns nil if there is no such group.
 func (t *target) findOwnGroup() *line {
 	d := t.dialects[0]
 	for _, group := range slices.Backward(scopesOf(t.ownAgents(d), syntax.Disallow, d)) {
-		last := lastRule(group)
-		if last != nil && last.isPortable() && t.canWriteAfter(last) {
+		if last := lastOf(group.rules); last != nil && last.portable && t.canWriteAfter(last) {
 			return last
 		}
 	}
@@ -71,93 +77,70 @@ func (t *target) canWriteAfter(l *line) bool {
 	})
 }
 
-// lastRule returns the last rule of a group, or nil if it has none.
-func lastRule(group *scope) *line {
-	var last *line
-	for _, kind := range []syntax.Kind{syntax.Allow, syntax.Disallow} {
-		rules := group.records[kind]
-		if n := len(rules); n > 0 && (last == nil || rules[n-1].serial > last.serial) {
-			last = rules[n-1]
+// withdraw takes the given records from the target. It calls change to delete or rewrite
+// those that no other agent obeys. The target moves out of the groups that hold the rest,
+// and those for which change reports false.
+func (t *target) withdraw(records []*line, change func(*line) bool) error {
+	var left []*line
+	for _, l := range sortedSet(records) {
+		if !t.ownsRecord(l) || !change(l) {
+			left = append(left, l)
+			t.withdrawn[l] = true
 		}
 	}
-	return last
+	return t.moveOut(left)
 }
 
-// moveOut stops the given lines from applying to the target, without changing them
-// for any other agent. The target gets a new group in place of those that hold the
-// lines; see addGroup for keep.
-func (t *target) moveOut(records []*line, keep filter) error {
+// moveOut gives the target a new group in place of those that hold the given records.
+func (t *target) moveOut(records []*line) error {
 	if len(records) == 0 {
 		return nil
 	}
-	_, err := t.addGroup(t.agentsOf(records), keep)
+	_, err := t.addGroup(t.agentsOf(records))
 	return err
 }
 
 // agentsOf returns the User-agent lines through which the given records apply to the
 // target's own name, as a sorted set.
 func (t *target) agentsOf(records []*line) []*line {
-	var agents []*line
-	for _, d := range t.dialects {
+	return t.collect(func(d dialect.ID) []*line {
 		affected := make(map[*scope]bool)
 		for _, l := range records {
-			if s := l.in[d].scopeFor(l.in[d].kind); s != nil {
-				affected[s] = true
-			}
+			affected[l.in[d].scope()] = true
 		}
-		for _, l := range t.ownAgents(d) {
-			if affected[l.in[d].group] || affected[l.in[d].block] {
-				agents = append(agents, l)
-			}
-		}
-	}
-	return sortedSet(agents)
+		return filter(t.ownAgents(d), func(l *line) bool { return affected[l.in[d].group] || affected[l.in[d].block] })
+	})
 }
 
 // addGroup appends a group for the target, removes the User-agent lines in leaving,
 // and returns the group's last rule. The group gets a copy of each record that the
-// target would otherwise lose, if keep selects it.
-func (t *target) addGroup(leaving []*line, keep filter) (*line, error) {
+// target would otherwise lose.
+func (t *target) addGroup(leaving []*line) (*line, error) {
 	f := t.file
-	copies, err := t.recordsToCopy(leaving, keep)
+	copies, err := t.recordsToCopy(leaving)
 	if err != nil {
 		return nil, err
 	}
-	name := t.nameIn(t.dialects[0])
-	comments, err := t.removeAgents(leaving)
+	agentLine, err := t.removeAgents(leaving)
 	if err != nil {
 		return nil, err
 	}
-
-	f.closeLastGroup(t)
-	f.appendBlankLine()
-	f.appendAgent(withComment(recordText(syntax.UserAgent, name), comments))
+	f.startGroup(agentLine, t)
 	var last *line
 	for _, original := range copies {
-		l := f.appendLine(original.text)
-		if l.kind().IsRule() {
+		if l := f.insertAfter(f.last, original.text); l.kind.IsRule() {
 			last = l
 		}
 	}
-	if last == nil || !last.isPortable() {
-		last = f.appendLine(f.emptyRule(f.last))
+	if last == nil || !last.portable {
+		last = f.insertAfter(f.last, f.emptyRule(f.last))
 	}
 	return last, nil
 }
 
 // recordsToCopy returns the records that addGroup has to copy, in order. They are
 // copied as written, so each dialect reads a copy as it read the original.
-func (t *target) recordsToCopy(leaving []*line, keep filter) ([]*line, error) {
-	var lost, needed []*line
-	for d := range dialect.Count {
-		records := t.lostRecords(leaving, d)
-		lost = append(lost, records...)
-		if slices.Contains(t.dialects, d) {
-			needed = append(needed, records...)
-		}
-	}
-	needed = sortedSet(needed)
-
+func (t *target) recordsToCopy(leaving []*line) ([]*line, error) {
 	obeyed := make(map[*scope]bool)
 	for _, d := range t.dialects {
 		for _, l := range t.obeyedAgents(d) {
@@ -167,80 +150,65 @@ func (t *target) recordsToCopy(leaving []*line, keep filter) ([]*line, error) {
 	}
 
 	var copies []*line
-	for _, l := range sortedSet(lost) {
-		if !keep(l) {
-			continue
-		}
-		// A copy applies in every dialect that can read it. It must not give the
-		// target a record that it does not have.
-		addsNothing := t.inEveryDialect(func(d dialect.ID) bool {
-			r := &l.in[d]
-			return !r.kind.IsRecord() || obeyed[r.scopeFor(r.kind)]
-		})
-		_, isNeeded := slices.BinarySearchFunc(needed, l, bySerial)
-		switch {
-		case addsNothing:
-			copies = append(copies, l)
-		case isNeeded:
-			return nil, fmt.Errorf("%w: crawlers disagree on whether the line %s applies to %s; see robots lint",
-				ErrUnsafe, l.quoted(), t.name)
+	for d := range dialect.Count {
+		for _, l := range t.lostRecords(leaving, d) {
+			// A copy applies in every dialect that can read it. It must not give the
+			// target a record that it does not have.
+			if t.inEveryDialect(func(d dialect.ID) bool { return !l.in[d].kind.IsRecord() || obeyed[l.in[d].scope()] }) {
+				copies = append(copies, l)
+			} else if slices.Contains(t.dialects, d) {
+				return nil, fmt.Errorf("%w: crawlers disagree on whether the line %s applies to %s; see robots lint",
+					ErrUnsafe, l.quoted(), t.name)
+			}
 		}
 	}
-	return copies, nil
+	return sortedSet(copies), nil
 }
 
-// lostRecords returns the records that the target would stop obeying in dialect d
-// if it got a new group and the User-agent lines in leaving were removed.
+// lostRecords returns the records that the target should keep, but would stop obeying in
+// dialect d if it got a new group and the User-agent lines in leaving were removed.
 func (t *target) lostRecords(leaving []*line, d dialect.ID) []*line {
 	agents := t.obeyedAgents(d)
 	if len(t.ownAgents(d)) > 0 {
-		agents = slices.DeleteFunc(slices.Clone(agents), func(l *line) bool {
-			_, leaves := slices.BinarySearchFunc(leaving, l, bySerial)
-			return !leaves
-		})
+		agents = filter(agents, func(l *line) bool { return slices.Contains(leaving, l) })
 	}
 	var records []*line
 	for kind := range syntax.Records() {
-		if scope := kind.Spec().Scope; scope == syntax.GroupScope || scope == syntax.BlockScope {
-			records = append(records, recordsOf(agents, kind, d)...)
+		if !slices.Contains(t.replaced, kind) {
+			records = append(records, recordsOf(agents, key{kind: kind}, d)...)
 		}
 	}
-	return records
+	return filter(sortedSet(records), func(l *line) bool { return !t.withdrawn[l] })
 }
 
-// removeAgents takes the target's name off the given User-agent lines. It returns
-// the comments of the lines that it deleted.
+// removeAgents takes the target's name off the given User-agent lines. It returns the
+// text of a line to stand in for them, with the comments of those that it deleted.
 func (t *target) removeAgents(lines []*line) (string, error) {
-	var comments []string
+	text := recordText(syntax.UserAgent, t.nameIn(t.dialects[0]))
 	for _, l := range lines {
 		switch {
 		case !t.ownsAgent(l):
 			return "", fmt.Errorf("%w: the line %s names more than %s; give each crawler a line of its own first",
 				ErrUnsafe, l.quoted(), t.name)
-		case canDeleteAgent(l):
+		case t.file.canDeleteAgent(l):
 			t.file.deleteLine(l)
-			if l.comment() != "" {
-				comments = append(comments, l.comment())
-			}
-		default:
-			err := t.file.setValue(l, noAgent)
-			if err != nil {
-				return "", err
-			}
+			text = withComment(text, l.comment())
+		case !t.file.setValue(l, noAgent):
+			return "", errMalformed(l)
 		}
 	}
-	return strings.Join(comments, " "), nil
+	return text, nil
 }
 
 // canDeleteAgent reports whether the User-agent line l can be deleted without
 // handing any record to other agents.
-func canDeleteAgent(l *line) bool {
-	if !l.isPortable() || !canDelete(l) {
+func (f *File) canDeleteAgent(l *line) bool {
+	if !l.portable || !f.canDelete(l) {
 		return false
 	}
 	for _, r := range l.in {
 		for _, s := range []*scope{r.group, r.block} {
-			if len(s.agents) == 1 && len(s.records) > 0 {
+			if len(s.agents) == 1 && len(s.lists) > 0 {
 				return false
 			}
 		}

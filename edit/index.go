@@ -1,6 +1,12 @@
 package edit
 
+// The dialects can disagree about what a line is and where a group starts, so a file
+// is indexed once for each. Every change to the text leaves the existing groups as they
+// are in all the dialects. The index can therefore be updated line by line. Parsing the
+// file again after each edit would make building a file take quadratic time.
+
 import (
+	"cmp"
 	"slices"
 
 	"github.com/robots/robots/internal/agent"
@@ -9,19 +15,72 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// A scope is a group or an agent block, in one dialect. See [syntax.Tracker].
+// A scope lists the lines of a group or an agent block in one dialect, as sorted sets.
+// See [syntax.Tracker].
 type scope struct {
-	agents  []*line // the User-agent lines
-	records lineLists[syntax.Kind]
+	agents []*line
+	rules  []*line
+	lists  map[key][]*line // the records, including the rules; no list is empty
 }
 
-// ruleCount returns the number of rules in a group.
-func (s *scope) ruleCount() int {
-	return len(s.records[syntax.Allow]) + len(s.records[syntax.Disallow])
+// A key selects the lines of one kind. An id narrows that to the rules with one glob, the
+// Sitemap lines with one URL, or the User-agent lines with one name in lower case.
+type key struct {
+	kind syntax.Kind
+	id   string
 }
 
-// scopeFor returns the group or the block to which a record of the given kind
-// would belong if it stood on this line. It returns nil if there is none.
+// index applies change, which is with or without, to each set in which l belongs.
+func (f *File) index(l *line, change func([]*line, *line) []*line) {
+	update := func(s *scope, k key) {
+		if s.lists == nil {
+			s.lists = make(map[key][]*line)
+		}
+		s.lists[k] = change(s.lists[k], l)
+		if len(s.lists[k]) == 0 {
+			delete(s.lists, k)
+		}
+	}
+	for d := range dialect.Count {
+		r := &l.in[d]
+		s := cmp.Or(r.scope(), &f.top[d])
+		switch {
+		case r.kind == syntax.UserAgent:
+			r.group.agents = change(r.group.agents, l)
+			r.block.agents = change(r.block.agents, l)
+			for _, name := range namesIn(l, d) {
+				update(s, key{r.kind, name})
+			}
+		case r.kind.IsRule():
+			s.rules = change(s.rules, l)
+			update(s, key{kind: r.kind})
+			update(s, key{r.kind, r.rule.glob})
+		case r.kind == syntax.Sitemap:
+			if l.portable { // Any other line would not reach every crawler.
+				update(s, key{kind: r.kind})
+				update(s, key{r.kind, r.value})
+			}
+		case r.kind.IsRecord():
+			update(s, key{kind: r.kind})
+		}
+	}
+}
+
+// namesIn returns the names that the User-agent line l holds in dialect d, in lower case.
+func namesIn(l *line, d dialect.ID) []string {
+	whole, token := agent.InLine(ascii.ToLower(l.in[d].value), d)
+	return slices.Compact([]string{whole, token})
+}
+
+// agentsNamed returns the User-agent lines that hold a name in dialect d.
+func (f *File) agentsNamed(name string, d dialect.ID) []*line {
+	return f.top[d].lists[key{syntax.UserAgent, ascii.ToLower(name)}]
+}
+
+// scope returns the group or the block to which a record belongs, or nil if there is none.
+func (r *reading) scope() *scope { return r.scopeFor(r.kind) }
+
+// scopeFor is like scope, for a record of the given kind that stood on this line.
 func (r *reading) scopeFor(kind syntax.Kind) *scope {
 	switch kind.Spec().Scope {
 	case syntax.GroupScope:
@@ -32,94 +91,56 @@ func (r *reading) scopeFor(kind syntax.Kind) *scope {
 	return nil
 }
 
-// An index finds the lines of a File without a search. The zero value is empty.
-//
-// The dialects can disagree about what a line is and where a group starts, so the
-// file is indexed once for each. Every change to the text leaves the existing groups
-// as they are in all the dialects. The index can therefore be updated line by line.
-// Parsing the file again after each edit would make building a file take quadratic time.
-type index struct {
-	agents      lineLists[agentKey]
-	rules       lineLists[ruleKey]
-	aboveGroups lineLists[syntax.Kind] // records for all crawlers, above the first group
-	sitemaps    lineLists[string]      // by URL; only those that every dialect reads
-	lastSitemap *line
-}
-
-type agentKey struct {
-	dialect dialect.ID
-	name    string // in lower case
-}
-
-type ruleKey struct {
-	group *scope
-	glob  string
-}
-
-// agentsNamed returns the User-agent lines that hold a name in dialect d.
-func (x *index) agentsNamed(name string, d dialect.ID) []*line {
-	return x.agents[agentKey{d, ascii.ToLower(name)}]
-}
-
-// namesIn returns the names that the User-agent line l holds in dialect d, in lower case.
-func namesIn(l *line, d dialect.ID) []string {
-	whole, token := agent.InLine(ascii.ToLower(l.value(d)), d)
-	return slices.Compact([]string{whole, token})
-}
-
-// add enters l, whose groups and blocks must be set.
-func (x *index) add(l *line) {
-	x.update(l, func(list []*line) []*line { return append(list, l) })
-	if l.kind() == syntax.Sitemap && l.isPortable() {
-		x.lastSitemap = l
-	}
-}
-
-// remove is the opposite of add. Sitemap lines are never removed.
-func (x *index) remove(l *line) {
-	x.update(l, func(list []*line) []*line {
-		i := slices.Index(list, l)
-		return slices.Delete(list, i, i+1)
-	})
-}
-
-// update applies change to each list in which l belongs.
-func (x *index) update(l *line, change func([]*line) []*line) {
-	for d := range dialect.Count {
-		r := &l.in[d]
-		s := r.scopeFor(r.kind)
-		switch {
-		case r.kind == syntax.UserAgent:
-			r.group.agents = change(r.group.agents)
-			r.block.agents = change(r.block.agents)
-			for _, name := range namesIn(l, d) {
-				x.agents.update(agentKey{d, name}, change)
-			}
-		case r.kind == syntax.Sitemap && l.isPortable():
-			x.sitemaps.update(l.value(d), change)
-		case s == nil && r.kind.Spec().AboveGroups:
-			x.aboveGroups.update(r.kind, change)
-		case s != nil:
-			s.records.update(r.kind, change)
-			if r.kind.IsRule() {
-				x.rules.update(ruleKey{s, r.rule.glob}, change)
-			}
+// scopesOf returns the groups or the blocks from which the given User-agent lines
+// get their records of one kind.
+func scopesOf(agents []*line, kind syntax.Kind, d dialect.ID) []*scope {
+	var scopes []*scope
+	for _, l := range agents {
+		if s := l.in[d].scopeFor(kind); s != nil {
+			scopes = append(scopes, s)
 		}
 	}
+	return slices.Compact(scopes)
 }
 
-// A lineLists holds a list of lines for each key, and no empty list. The zero
-// value is ready to use.
-type lineLists[K comparable] map[K][]*line
+// recordsOf returns the records with the key k that apply to the given User-agent lines.
+func recordsOf(agents []*line, k key, d dialect.ID) []*line {
+	var records []*line
+	for _, s := range scopesOf(agents, k.kind, d) {
+		records = append(records, s.lists[k]...)
+	}
+	return records
+}
 
-func (m *lineLists[K]) update(key K, change func([]*line) []*line) {
-	if *m == nil {
-		*m = make(lineLists[K])
+// sortedSet sorts lines in place, oldest first, and returns them without repeats.
+func sortedSet(lines []*line) []*line {
+	slices.SortFunc(lines, bySerial)
+	return slices.Compact(lines)
+}
+
+func bySerial(a, b *line) int { return a.serial - b.serial }
+
+// with adds l to a sorted set.
+func with(set []*line, l *line) []*line {
+	i, _ := slices.BinarySearchFunc(set, l, bySerial)
+	return slices.Insert(set, i, l)
+}
+
+// without removes l from a sorted set that holds it.
+func without(set []*line, l *line) []*line {
+	i, _ := slices.BinarySearchFunc(set, l, bySerial)
+	return slices.Delete(set, i, i+1)
+}
+
+// filter returns the lines for which keep is true, in a new slice.
+func filter(lines []*line, keep func(*line) bool) []*line {
+	return slices.DeleteFunc(slices.Clone(lines), func(l *line) bool { return !keep(l) })
+}
+
+// lastOf returns the last of lines, or nil if there is none.
+func lastOf(lines []*line) *line {
+	if len(lines) == 0 {
+		return nil
 	}
-	list := change((*m)[key])
-	if len(list) == 0 {
-		delete(*m, key)
-		return
-	}
-	(*m)[key] = list
+	return lines[len(lines)-1]
 }

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/robots/robots/internal/dialect"
@@ -18,40 +17,85 @@ type line struct {
 	prev, next *line
 	serial     int // the order in which the lines were parsed or added
 
+	// If the line is a record, these are its value and its kind in the first dialect that
+	// reads it as one. The dialects that do so always agree on its kind.
+	value string
+	kind  syntax.Kind
+
+	// portable means that the line is of the same kind in every dialect. It is false
+	// for a record with a misspelt key, or without a colon.
+	portable bool
+
 	// endsMarkup is set on a User-agent line or a rule that follows HTML. Without
 	// that line, the records after it would be taken for part of the page.
 	endsMarkup bool
-
-	// refusalsOnly is set on a Content-Signal or Content-Usage line whose key is
-	// misspelt. Its refusals count, so it is indexed and copied like a correct line.
-	refusalsOnly bool
 
 	in [dialect.Count]reading
 }
 
 // A reading is what one dialect makes of a line.
 type reading struct {
-	kind                 syntax.Kind
-	valueStart, valueEnd int32
+	kind  syntax.Kind
+	value string
+	rule  *rule // set for Allow and Disallow
 
 	// The group and the agent block in which the line stands. Both are nil above
 	// the first User-agent line.
 	group, block *scope
-
-	rule *rule // set for Allow and Disallow
 }
 
-// newLine returns a line that is not part of a file yet.
-func newLine(text string) *line {
-	l := &line{text: text}
+// readLines splits src into lines that are not part of a file yet. Their groups and blocks are
+// nil, except on the User-agent lines that start one; see [File.link].
+func readLines(src []byte) []*line {
+	var lines []*line
 	var s syntax.Scanner
-	for d := range dialect.Count {
-		s.Reset([]byte(text), d, len(text))
-		if s.Scan() {
+	for s.Reset(src, dialect.RFC9309, len(src)); s.Scan(); {
+		raw := string(s.Raw())
+		text := strings.TrimRight(raw, "\r\n")
+		lines = append(lines, &line{text: text, end: raw[len(text):], portable: true})
+	}
+	for d := range dialect.Count { // All the dialects split src into the same lines.
+		s.Reset(src, d, len(src))
+		for _, l := range lines {
+			wasInMarkup := s.InMarkup
+			s.Scan()
+			l.endsMarkup = l.endsMarkup || wasInMarkup && !s.InMarkup
 			l.read(&s, d)
 		}
 	}
-	return l
+	return lines
+}
+
+// newLine is readLines for the text of one line.
+func newLine(text string) *line { return readLines([]byte(text + "\n"))[0] }
+
+// read takes what dialect d makes of l from the scanner.
+func (l *line) read(s *syntax.Scanner, d dialect.ID) {
+	r := &l.in[d]
+	r.kind, r.value = s.Kind, string(s.Value())
+	switch {
+	case s.Kind.IsRule():
+		r.rule = compileRule(r.kind, r.value, d)
+	case s.Kind == syntax.UserAgent:
+		if s.StartsGroup() {
+			r.group = new(scope)
+		}
+		if s.StartsBlock() {
+			r.block = new(scope)
+		}
+	default:
+		r.value = string(record.Trim(s.Value())) // The parser trims more than ASCII white space here.
+	}
+	// The refusals on a signal line count even if its key is misspelt.
+	if s.Kind == syntax.Unknown && !s.InMarkup {
+		if field, ok := statement.FieldLike(string(s.Key())); ok {
+			r.kind = syntax.KindOf([]byte(field.String()), false)
+		}
+	}
+	l.portable = l.portable && s.Kind == r.kind && r.kind == l.in[0].kind
+	if !l.kind.IsRecord() {
+		l.kind, l.value = r.kind, r.value
+	}
 }
 
 // recordText returns the text of a line that holds one record.
@@ -67,75 +111,7 @@ func withComment(text, comment string) string {
 	return text + " " + comment
 }
 
-// read takes the kind and the value of l in dialect d from the scanner.
-func (l *line) read(s *syntax.Scanner, d dialect.ID) {
-	r := &l.in[d]
-	r.kind = s.Kind
-	if s.Kind == syntax.Unknown && !s.InMarkup {
-		if field, ok := statement.FieldLike(string(s.Key())); ok {
-			r.kind = syntax.KindOf([]byte(field.String()), false)
-			l.refusalsOnly = true
-		}
-	}
-	if !r.kind.IsRecord() {
-		return
-	}
-	skipped := 0
-	if s.Number == 1 {
-		skipped = strings.Index(l.text, string(s.Text)) // part of a byte-order mark
-	}
-	start, end := skipped+s.ValueStart, skipped+s.ValueEnd
-	if s.Kind != syntax.UserAgent && !s.Kind.IsRule() {
-		// The parser trims more than ASCII white space from these values.
-		trimmed := record.Trim(s.Value())
-		start += bytes.Index(s.Value(), trimmed)
-		end = start + len(trimmed)
-	}
-	r.valueStart, r.valueEnd = int32(start), int32(end)
-	if s.Kind.IsRule() {
-		r.rule = compileRule(s.Kind, l.value(d), d)
-	}
-}
-
-// value returns the value of l in dialect d, or "" if l is not a record there.
-func (l *line) value(d dialect.ID) string {
-	return l.text[l.in[d].valueStart:l.in[d].valueEnd]
-}
-
-// record returns the kind and the value of l in the first dialect that reads it
-// as a record. The dialects that read a line as a record always agree on its
-// kind.
-func (l *line) record() (syntax.Kind, string) {
-	for d := range dialect.Count {
-		if l.in[d].kind.IsRecord() {
-			return l.in[d].kind, l.value(d)
-		}
-	}
-	return syntax.Junk, ""
-}
-
-// kind returns the kind of record that l is in some dialect, or Junk if it is none.
-func (l *line) kind() syntax.Kind {
-	kind, _ := l.record()
-	return kind
-}
-
-// hasValue reports whether l is a record whose value is not empty.
-func (l *line) hasValue() bool {
-	_, value := l.record()
-	return value != ""
-}
-
-// isPortable reports whether l is the same kind of line in every dialect. A line
-// with a misspelt key, or without a colon, is not.
-func (l *line) isPortable() bool {
-	for _, r := range l.in {
-		if r.kind != l.in[0].kind {
-			return false
-		}
-	}
-	return true
-}
+func (l *line) hasValue() bool { return l.value != "" }
 
 // comment returns the comment of l with its "#", or "" if there is none.
 func (l *line) comment() string {
@@ -147,14 +123,9 @@ func (l *line) comment() string {
 
 // withValue returns the text of the record l with another value.
 func (l *line) withValue(value string) string {
-	start, end := len(l.text), 0
-	for _, r := range l.in {
-		if r.kind.IsRecord() {
-			start = min(start, int(r.valueStart))
-			end = max(end, int(r.valueEnd))
-		}
-	}
-	return l.text[:start] + value + l.text[end:]
+	beforeComment := strings.TrimSuffix(l.text, l.comment())
+	i := strings.LastIndex(strings.TrimRight(beforeComment, " \t"), l.value)
+	return l.text[:i] + value + l.text[i+len(l.value):]
 }
 
 // quoted returns the text of l for an error message.
@@ -162,6 +133,3 @@ func (l *line) quoted() string {
 	const maxLength = 100
 	return printable.Quote(l.text, maxLength)
 }
-
-// bySerial orders lines by the time at which they were parsed or added.
-func bySerial(a, b *line) int { return a.serial - b.serial }

@@ -2,9 +2,12 @@ package edit
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
+	"github.com/robots/robots"
 	"github.com/robots/robots/internal/dialect"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/pathsearch"
 	"github.com/robots/robots/internal/pattern"
 	"github.com/robots/robots/internal/record"
@@ -22,8 +25,8 @@ type rule struct {
 
 // Two special values of rule.glob.
 const (
-	emptyGlob    = ""   // a rule without a value
-	allPathsGlob = "/*" // a rule that matches every path
+	emptyGlob    = "(empty)" // a rule without a value
+	allPathsGlob = "/*"      // a rule that matches every path
 )
 
 func compileRule(kind syntax.Kind, value string, d dialect.ID) *rule {
@@ -42,27 +45,44 @@ func compileRule(kind syntax.Kind, value string, d dialect.ID) *rule {
 	return r
 }
 
-// overruledBy returns a rule from the lists of rivals that defeats the purpose of
-// the rule l, or nil if there is none. Such a rule has the opposite verdict, and
-// beats l on every path that l matches, or on the one path that l spells out.
+// checkNotOverruled fails if the target has a rule that defeats the purpose of the rule l.
+// Such a rule has the opposite verdict, and beats l on every path that l matches, or on
+// the one path that l spells out.
 //
 // A rival that matches only paths of l is an exception, and does not overrule l.
 // So "Disallow: /*.pdf$" overrules "Allow: /a.pdf", but "Allow: /$" does not
 // overrule "Disallow: /".
-func overruledBy(l *line, rivals [][]*line, d dialect.ID) *line {
-	own := &l.in[d].rule.Pattern
-	spellsOutPath := !strings.Contains(l.value(d), "*")
+func (t *target) checkNotOverruled(l *line) error {
+	d := t.dialects[0]
+	own := l.in[d].rule
+	spellsOutPath := !strings.Contains(l.value, "*")
+	shortest := shortestPath(l.value)
 	var path pattern.Path
-	path.Set(shortestPath(l.value(d)), d)
+	path.Set(shortest, d)
 	defer path.Free()
 
-	for _, list := range rivals {
-		for _, rival := range list {
-			r := &rival.in[d].rule.Pattern
-			wins := r.Rank > own.Rank && r.Permits != own.Permits
-			if wins && path.Matches(r) && (covers(rival, l, d) || spellsOutPath && !covers(l, rival, d)) {
-				return rival
+	for _, k := range []key{{syntax.Disallow, emptyGlob}, {kind: opposite(l.kind)}} {
+		for _, group := range scopesOf(t.ownAgents(d), k.kind, d) {
+			for _, rival := range group.lists[k] {
+				r := &rival.in[d].rule.Pattern
+				wins := r.Rank > own.Rank && r.Permits != own.Permits
+				if wins && path.Matches(r) && (covers(rival, l, d) || spellsOutPath && !covers(l, rival, d)) {
+					return fmt.Errorf("%w: %s would not work for %s, because %s overrules it; remove that rule first",
+						ErrUnsafe, l.quoted(), t.name, rival.quoted())
+				}
 			}
+		}
+	}
+
+	// A path with dot segments is allowed only if the path that it stands for is too.
+	if !strings.HasSuffix(l.value, "$") && strings.HasSuffix(shortest, ".") {
+		shortest += "x" // "/." is also the start of "/.well-known".
+	}
+	if l.kind == syntax.Allow && origin.Resolved(shortest) != nil {
+		file, err := robots.Parse(t.file.Bytes(), robots.WithDialect(robots.Dialect(d)))
+		if err != nil || !file.Allowed(t.name, shortest) {
+			return fmt.Errorf("%w: %s would not work for %s, because its dot segments lead to a blocked path",
+				ErrUnsafe, l.quoted(), t.name)
 		}
 	}
 	return nil
@@ -72,7 +92,7 @@ func overruledBy(l *line, rivals [][]*line, d dialect.ID) *line {
 func covers(outer, inner *line, d dialect.ID) bool {
 	budget := pathsearch.NewBudget(1e7) // about 10 ms
 	// An empty rule is a rival only for Yandex, where it matches every path.
-	list := []pathsearch.Source{{Pattern: cmp.Or(outer.value(d), "/")}, {Pattern: cmp.Or(inner.value(d), "/")}}
+	list := []pathsearch.Source{{Pattern: cmp.Or(outer.in[d].value, "/")}, {Pattern: cmp.Or(inner.in[d].value, "/")}}
 	for range pathsearch.Differences(pathsearch.NewRules(list[:1], d, budget), pathsearch.NewRules(list, d, budget), budget) {
 		return false
 	}

@@ -21,49 +21,35 @@ func (t *target) setDelay(delay time.Duration) error {
 	if read, ok := record.Delay(value); !ok || read != delay {
 		return fmt.Errorf("edit: a crawl delay cannot be %v", delay)
 	}
-	if t.hasDelay(delay) {
+	hasDelay := func(d dialect.ID) bool { return t.ownDelay(d) == delay }
+	if t.inEveryDialect(hasDelay) {
 		return nil
 	}
-
-	var shared []*line
-	for _, l := range t.obeyedRecords(syntax.CrawlDelay) {
-		if !t.ownsRecord(l) || t.file.setValue(l, value) != nil {
-			shared = append(shared, l)
-		}
-	}
-	notDelay := func(l *line) bool { return l.kind() != syntax.CrawlDelay }
-	err := t.moveOut(shared, notDelay)
-	if err != nil || t.hasDelay(delay) {
-		return err
-	}
-	return t.addRecord(syntax.CrawlDelay, value, notDelay)
-}
-
-// hasDelay reports whether delay is the longest delay in the target's own groups.
-func (t *target) hasDelay(delay time.Duration) bool {
-	return t.inEveryDialect(func(d dialect.ID) bool {
-		longest := time.Duration(-1)
-		for _, l := range recordsOf(t.ownAgents(d), syntax.CrawlDelay, d) {
-			if read, ok := record.Delay(l.value(d)); ok {
-				longest = max(longest, read)
-			}
-		}
-		return longest == delay
-	})
-}
-
-// addRecord adds a record for the target alone, at the end of a group. See
-// addGroup for keep.
-func (t *target) addRecord(kind syntax.Kind, value string, keep filter) error {
-	end, err := t.ownGroup(keep)
+	t.replaced = []syntax.Kind{syntax.CrawlDelay}
+	err := t.withdraw(t.obeyedRecords(syntax.CrawlDelay), func(l *line) bool { return t.file.setValue(l, value) })
 	if err != nil {
 		return err
 	}
-	for end.next != nil && end.next.isPortable() && end.next.kind().Spec().Scope == syntax.BlockScope {
-		end = end.next
+	return t.ensure(hasDelay, func(last *line) { t.file.insertRecord(last, recordText(syntax.CrawlDelay, value)) })
+}
+
+// ownDelay returns the longest delay in the target's own groups, or -1 if there is none.
+func (t *target) ownDelay(d dialect.ID) time.Duration {
+	longest := time.Duration(-1)
+	for _, l := range recordsOf(t.ownAgents(d), key{kind: syntax.CrawlDelay}, d) {
+		if read, ok := record.Delay(l.in[d].value); ok {
+			longest = max(longest, read)
+		}
 	}
-	t.file.insertAfter(end, recordText(kind, value))
-	return nil
+	return longest
+}
+
+// insertRecord adds a record below the last rule of a group, and the records that follow it.
+func (f *File) insertRecord(last *line, text string) {
+	for last.next != nil && last.next.portable && last.next.kind.Spec().Scope == syntax.BlockScope {
+		last = last.next
+	}
+	f.insertAfter(last, text)
 }
 
 // AddSitemap adds a Sitemap line, unless the file has one for that URL. The URL
@@ -76,13 +62,13 @@ func (f *File) AddSitemap(url string) error {
 			return err
 		}
 		text := recordText(syntax.Sitemap, value)
-		switch {
-		case f.index.sitemaps[url] != nil, f.index.sitemaps[value] != nil:
-		case f.index.lastSitemap != nil:
-			f.insertAfter(f.index.lastSitemap, text)
+		lists := f.top[dialect.RFC9309].lists
+		switch last := lastOf(lists[key{kind: syntax.Sitemap}]); {
+		case lists[key{syntax.Sitemap, url}] != nil, lists[key{syntax.Sitemap, value}] != nil:
+		case last != nil:
+			f.insertAfter(last, text)
 		default:
-			f.appendBlankLine()
-			f.appendLine(text)
+			f.appendParagraph(text)
 		}
 		return nil
 	})

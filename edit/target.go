@@ -13,13 +13,17 @@ import (
 
 // A target is the agent that an edit is for, in one file.
 type target struct {
-	file    *File
-	name    string
-	crawler *agent.Crawler
+	file *File
+	name string
 
 	// dialects lists the dialects in which the edit must take effect: the agent's
 	// own, and then those of the crawlers that fall back to its name.
 	dialects []dialect.ID
+
+	// A new group gets no copy of what the edit takes away: the withdrawn records, and
+	// all those of the replaced kinds.
+	withdrawn map[*line]bool
+	replaced  []syntax.Kind
 
 	owned map[*scope]bool // the answers of ownsScope so far
 }
@@ -28,15 +32,18 @@ func (f *File) newTarget(name string) (*target, error) {
 	if name != agent.Star && !isName(name) {
 		return nil, fmt.Errorf("edit: %q is not a crawler's name; give one name without a version, or *", name)
 	}
-	t := &target{file: f, name: name, crawler: agent.Lookup(name), owned: make(map[*scope]bool)}
-	t.dialects = []dialect.ID{t.crawler.Dialect}
+	crawler := agent.Lookup(name)
+	t := &target{
+		file: f, name: name, dialects: []dialect.ID{crawler.Dialect},
+		withdrawn: make(map[*line]bool), owned: make(map[*scope]bool),
+	}
 	for c := range agent.Known() {
 		follows := name == agent.Star || ascii.EqualFold(name, c.Fallback)
 		if follows && !slices.Contains(t.dialects, c.Dialect) {
 			t.dialects = append(t.dialects, c.Dialect)
 		}
 	}
-	if whole, _ := agent.InLine(name, t.crawler.Dialect); whole != name {
+	if whole, _ := agent.InLine(name, crawler.Dialect); whole != name {
 		return nil, fmt.Errorf("%w: no User-agent line can name %s, because that crawler reads the name as %s", ErrUnsafe, name, whole)
 	}
 	return t, t.checkShorterNames()
@@ -61,8 +68,8 @@ func (t *target) checkShorterNames() error {
 
 // hasLineFor reports whether name is the whole name on some User-agent line.
 func (f *File) hasLineFor(name string, d dialect.ID) bool {
-	return slices.ContainsFunc(f.index.agentsNamed(name, d), func(l *line) bool {
-		whole, _ := agent.InLine(l.value(d), dialect.RFC9309)
+	return slices.ContainsFunc(f.agentsNamed(name, d), func(l *line) bool {
+		whole, _ := agent.InLine(l.in[d].value, dialect.RFC9309)
 		return ascii.EqualFold(whole, name)
 	})
 }
@@ -70,8 +77,8 @@ func (f *File) hasLineFor(name string, d dialect.ID) bool {
 // nameIn returns the name under which the target finds its own groups in dialect
 // d. Yandex's main robot prefers "YandexBot/3.0" to "YandexBot".
 func (t *target) nameIn(d dialect.ID) string {
-	full := t.crawler.FullName
-	if full != "" && len(t.file.index.agentsNamed(full, d)) > 0 {
+	full := agent.Lookup(t.name).FullName
+	if full != "" && len(t.file.agentsNamed(full, d)) > 0 {
 		return full
 	}
 	return t.name
@@ -79,70 +86,44 @@ func (t *target) nameIn(d dialect.ID) string {
 
 // ownAgents returns the User-agent lines that name the target in dialect d.
 func (t *target) ownAgents(d dialect.ID) []*line {
-	return t.file.index.agentsNamed(t.nameIn(d), d)
+	return t.file.agentsNamed(t.nameIn(d), d)
 }
 
 // obeyedAgents returns the User-agent lines whose groups the target obeys in
 // dialect d: its own, or else those of its fallback, or else those of "*".
 func (t *target) obeyedAgents(d dialect.ID) (lines []*line) {
 	agent.Choose(t.name, nil, d, func(name string) bool {
-		lines = t.file.index.agentsNamed(name, d)
+		lines = t.file.agentsNamed(name, d)
 		return len(lines) > 0
 	})
 	return lines
 }
 
-// scopesOf returns the groups or the blocks from which the given User-agent lines
-// get their records of one kind.
-func scopesOf(agents []*line, kind syntax.Kind, d dialect.ID) []*scope {
-	var scopes []*scope
-	for _, l := range agents {
-		scopes = append(scopes, l.in[d].scopeFor(kind))
-	}
-	return slices.Compact(scopes)
-}
-
-// recordsOf returns the records of one kind that apply to the given User-agent lines.
-func recordsOf(agents []*line, kind syntax.Kind, d dialect.ID) []*line {
-	var records []*line
-	for _, s := range scopesOf(agents, kind, d) {
-		records = append(records, s.records[kind]...)
-	}
-	return records
-}
-
 // obeyedRecords returns the records of one kind that the target obeys in any of
 // its dialects.
 func (t *target) obeyedRecords(kind syntax.Kind) []*line {
-	var records []*line
-	for _, d := range t.dialects {
-		records = append(records, recordsOf(t.obeyedAgents(d), kind, d)...)
-	}
-	return sortedSet(records)
+	return t.collect(func(d dialect.ID) []*line { return recordsOf(t.obeyedAgents(d), key{kind: kind}, d) })
 }
 
-// sortedSet sorts lines in place and returns them without repeats.
-func sortedSet(lines []*line) []*line {
-	slices.SortFunc(lines, bySerial)
-	return slices.Compact(lines)
+// collect returns the lines that find gives for any of the target's dialects, as a sorted set.
+func (t *target) collect(find func(dialect.ID) []*line) []*line {
+	var lines []*line
+	for _, d := range t.dialects {
+		lines = append(lines, find(d)...)
+	}
+	return sortedSet(lines)
 }
 
 // inEveryDialect reports whether holds is true for each of the target's dialects.
 func (t *target) inEveryDialect(holds func(dialect.ID) bool) bool {
-	for _, d := range t.dialects {
-		if !holds(d) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(t.dialects, func(d dialect.ID) bool { return !holds(d) })
 }
 
 // ownsAgent reports whether the User-agent line l is meant for the target alone.
 // For ExampleBot that is true of "ExampleBot/2.0" and "ExampleBot*", but not of
 // "ExampleBot News" or "ExampleBot, OtherBot".
 func (t *target) ownsAgent(l *line) bool {
-	_, value := l.record()
-	whole, token := agent.InLine(value, dialect.RFC9309)
+	whole, token := agent.InLine(l.value, dialect.RFC9309)
 	if ascii.EqualFold(whole, t.name) {
 		return true
 	}
@@ -153,10 +134,7 @@ func (t *target) ownsAgent(l *line) bool {
 func (t *target) ownsScope(s *scope) bool {
 	owned, known := t.owned[s]
 	if !known {
-		owned = !slices.ContainsFunc(s.agents, func(l *line) bool {
-			_, value := l.record()
-			return value != noAgent && !t.ownsAgent(l)
-		})
+		owned = !slices.ContainsFunc(s.agents, func(l *line) bool { return l.value != noAgent && !t.ownsAgent(l) })
 		t.owned[s] = owned
 	}
 	return owned
@@ -165,7 +143,7 @@ func (t *target) ownsScope(s *scope) bool {
 // ownsRecord reports whether the record l applies to no other agent in any dialect.
 func (t *target) ownsRecord(l *line) bool {
 	for _, r := range l.in {
-		s := r.scopeFor(r.kind)
+		s := r.scope()
 		if s == nil && r.kind.Spec().AboveGroups || s != nil && !t.ownsScope(s) {
 			return false
 		}

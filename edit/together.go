@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/robots/robots/internal/syntax"
 )
 
 // DisallowAllTogether closes the whole site to several agents with one new group. The
@@ -21,7 +19,10 @@ func (f *File) DisallowAllTogether(comment string, agents ...string) error {
 	}
 	return f.apply(func() error {
 		var targets, listed []*target
-		var lines []string
+		var lines []string // For Yandex even a comment ends a list of agents, so it stands above them.
+		for text := range strings.Lines(comment) {
+			lines = append(lines, strings.TrimSpace("# "+text))
+		}
 		for _, name := range agents {
 			if slices.ContainsFunc(targets, func(t *target) bool { return strings.EqualFold(t.name, name) }) {
 				continue
@@ -33,18 +34,18 @@ func (f *File) DisallowAllTogether(comment string, agents ...string) error {
 			targets = append(targets, t)
 
 			// The agent leaves the groups that it shares and that allow something.
-			comments, err := t.removeAgents(t.agentsOf(slices.DeleteFunc(t.exceptions(t.ownAgents), t.ownsRecord)))
+			agentLine, err := t.removeAgents(t.agentsOf(slices.DeleteFunc(t.exceptions(), t.ownsRecord)))
 			if err != nil {
 				return err
 			}
-			if comments != "" || t.findOwnGroup() == nil && !t.hasRule(disallowRoot()) {
-				listed = append(listed, t)
-				lines = append(lines, withComment(recordText(syntax.UserAgent, t.nameIn(t.dialects[0])), comments))
+			hasComment := strings.Contains(agentLine, "#")
+			if hasComment || t.findOwnGroup() == nil && !t.inEveryDialect(t.hasRule(disallowRoot)) {
+				listed, lines = append(listed, t), append(lines, agentLine)
 			}
 		}
 		if len(listed) > 0 {
-			f.closeLastGroup(listed...)
-			f.appendBlockingGroup(comment, lines)
+			f.startGroup(strings.Join(lines, "\n"), listed...)
+			f.insertAfter(f.last, disallowRoot.text)
 		}
 		for _, t := range targets {
 			if err := t.disallowAll(); err != nil {
@@ -53,18 +54,4 @@ func (f *File) DisallowAllTogether(comment string, agents ...string) error {
 		}
 		return nil
 	})
-}
-
-// appendBlockingGroup appends the comment, the User-agent lines and "Disallow: /". For
-// Yandex even a comment line ends a list of agents, so nothing stands between them.
-func (f *File) appendBlockingGroup(comment string, agents []string) {
-	f.appendBlankLine()
-	for text := range strings.Lines(comment) {
-		f.appendLine(strings.TrimSpace("# " + text))
-	}
-	f.appendAgent(agents[0])
-	for _, text := range agents[1:] {
-		f.appendLine(text)
-	}
-	f.appendLine(disallowRoot().text)
 }

@@ -68,23 +68,17 @@ func (t *target) setUsage(p preference) error {
 		return fmt.Errorf("%w: the line %s refuses this use to every crawler; remove it first", ErrUnsafe, l.quoted())
 	}
 
-	err := t.moveOut(slices.DeleteFunc(t.contradictions(p), t.ownsRecord), anyLine)
-	if err != nil {
+	if err := t.moveOut(slices.DeleteFunc(t.contradictions(p), t.ownsRecord)); err != nil {
 		return err
 	}
 	for _, l := range t.contradictions(p) {
 		value, ok := p.rewrite(l)
-		if !ok || !t.ownsRecord(l) {
+		if !ok || !t.ownsRecord(l) || !t.file.setValue(l, value) {
 			return errMalformed(l)
-		}
-		err := t.file.setValue(l, value)
-		if err != nil {
-			return err
 		}
 	}
 	for _, kind := range signalKinds {
-		err := t.ensureStated(p, kind)
-		if err != nil {
+		if err := t.ensureStated(p, kind); err != nil {
 			return err
 		}
 	}
@@ -97,16 +91,18 @@ func (f *File) refusalForAll(p preference) *line {
 		return nil
 	}
 	const d = dialect.RFC9309
-	token := f.index.agentsNamed(agent.PolicyToken, d)
+	token := f.agentsNamed(agent.PolicyToken, d)
 	for _, kind := range signalKinds {
-		for _, l := range slices.Concat(f.index.aboveGroups[kind], recordsOf(token, kind, d)) {
-			if p.contradictedBy(l) {
-				return l
-			}
+		lines := recordsOf(token, key{kind: kind}, d)
+		for _, top := range f.top {
+			lines = append(lines, top.lists[key{kind: kind}]...)
+		}
+		if i := slices.IndexFunc(lines, p.contradictedBy); i >= 0 {
+			return lines[i]
 		}
 	}
-	closing := f.rulesWithGlob(token, syntax.Disallow, allPathsGlob, d)
-	hasException := slices.ContainsFunc(recordsOf(token, syntax.Allow, d), (*line).hasValue)
+	closing := recordsOf(token, key{syntax.Disallow, allPathsGlob}, d)
+	hasException := slices.ContainsFunc(recordsOf(token, key{kind: syntax.Allow}, d), (*line).hasValue)
 	if p.use == statement.Training && len(closing) > 0 && !hasException {
 		return closing[0]
 	}
@@ -115,43 +111,30 @@ func (f *File) refusalForAll(p preference) *line {
 
 // contradictions returns the lines that the target obeys and that contradict p.
 func (t *target) contradictions(p preference) []*line {
-	var lines []*line
-	for _, kind := range signalKinds {
-		lines = append(lines, t.obeyedRecords(kind)...)
-	}
-	return slices.DeleteFunc(lines, func(l *line) bool { return !p.contradictedBy(l) })
+	return filter(append(t.obeyedRecords(syntax.ContentSignal), t.obeyedRecords(syntax.ContentUsage)...), p.contradictedBy)
 }
 
 // ensureStated makes a well-formed line of one kind state p to the target for the
 // whole site. It extends a line that is there rather than add a second one.
 func (t *target) ensureStated(p preference, kind syntax.Kind) error {
 	stated := func(d dialect.ID) bool {
-		return slices.ContainsFunc(recordsOf(t.ownAgents(d), kind, d), func(l *line) bool {
-			s := readSignal(l)
-			return s.isGeneral() && s.answer(p.use) == p.answer
+		return slices.ContainsFunc(recordsOf(t.ownAgents(d), key{kind: kind}, d), func(l *line) bool {
+			return isGeneral(l) && p.answerIn(readSignal(l)) == p.answer
 		})
 	}
-	if t.inEveryDialect(stated) {
-		return nil
-	}
-	_, err := t.ownGroup(anyLine)
-	if err != nil || t.inEveryDialect(stated) {
-		return err
-	}
-
 	field, _ := statement.FieldLike(kind.Key())
 	item := p.item(field)
-	for _, l := range t.obeyedRecords(kind) {
-		s := readSignal(l)
-		canExtend := s.isGeneral() && s.answer(p.use) == statement.Unstated && len(l.text) < maxValue
-		if canExtend && t.ownsRecord(l) && t.file.setValue(l, s.value+", "+item) == nil {
-			break
+	return t.ensure(stated, func(last *line) {
+		for _, l := range t.obeyedRecords(kind) {
+			canExtend := isGeneral(l) && p.answerIn(readSignal(l)) == statement.Unstated && len(l.text) < maxValue
+			if canExtend && t.ownsRecord(l) && t.file.setValue(l, l.value+", "+item) {
+				break
+			}
 		}
-	}
-	if t.inEveryDialect(stated) {
-		return nil
-	}
-	return t.addRecord(kind, item, anyLine)
+		if !t.inEveryDialect(stated) {
+			t.file.insertRecord(last, recordText(kind, item))
+		}
+	})
 }
 
 // item returns p in the words of a field, such as "ai-train=no".
@@ -163,9 +146,9 @@ func (p preference) item(field statement.Field) string {
 func (p preference) contradictedBy(l *line) bool {
 	s := readSignal(l)
 	if p.answer == statement.No {
-		return s.answer(p.use) == statement.Yes
+		return p.answerIn(s) == statement.Yes
 	}
-	return s.answer(p.use) == statement.No && s.isForWholeSite()
+	return p.answerIn(s) == statement.No && isForWholeSite(s)
 }
 
 // rewrite returns the value of the line l with p in place of the items about the
@@ -183,37 +166,25 @@ func (p preference) rewrite(l *line) (value string, ok bool) {
 	}
 	changed := old
 	changed.Text = strings.Join(members, ",")
-	value = strings.TrimSuffix(old.value, old.Text) + changed.Text
-	return value, changed.answer(p.use) == p.answer && slices.Equal(old.itemsExcept(p.use), changed.itemsExcept(p.use))
+	value = strings.TrimSuffix(l.value, old.Text) + changed.Text
+	return value, p.answerIn(changed) == p.answer && slices.Equal(p.otherItems(old), p.otherItems(changed))
 }
 
-// A signal is the value of a Content-Signal or Content-Usage line.
-type signal struct {
-	statement.Line
-	value  string
-	badKey bool // the line's key is misspelt, or lacks its colon
-}
+// answerIn returns what s says about the use of p.
+func (p preference) answerIn(s statement.Line) statement.Answer { return s.Summary().Answers[p.use] }
 
-func readSignal(l *line) signal {
-	kind, value := l.record()
-	return signal{statement.ReadLine(kind.Key(), value, false), value, l.refusalsOnly || !l.isPortable()}
-}
-
-func (s signal) answer(use statement.Use) statement.Answer {
-	return s.Summary().Answers[use]
-}
-
-func (s signal) isForWholeSite() bool {
-	return s.Path == "" || record.MatchesEveryPath(s.Path)
-}
-
-// isGeneral reports whether s is well formed and is for the whole site.
-func (s signal) isGeneral() bool {
-	return !s.badKey && s.isForWholeSite() && s.Valid()
-}
-
-// itemsExcept returns the items that are not about use.
-func (s signal) itemsExcept(use statement.Use) []statement.Item {
+// otherItems returns the items of s that are not about the use of p.
+func (p preference) otherItems(s statement.Line) []statement.Item {
 	items := slices.Collect(statement.Items(s.Field, s.Text))
-	return slices.DeleteFunc(items, func(item statement.Item) bool { return item.Use == use })
+	return slices.DeleteFunc(items, func(item statement.Item) bool { return item.Use == p.use })
+}
+
+func readSignal(l *line) statement.Line { return statement.ReadLine(l.kind.Key(), l.value, false) }
+
+func isForWholeSite(s statement.Line) bool { return s.Path == "" || record.MatchesEveryPath(s.Path) }
+
+// isGeneral reports whether the signal line l is well formed and is for the whole site.
+func isGeneral(l *line) bool {
+	s := readSignal(l)
+	return l.portable && isForWholeSite(s) && s.Valid()
 }
