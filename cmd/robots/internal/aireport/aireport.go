@@ -9,7 +9,6 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/pathsearch"
-	"github.com/robots/robots/usage"
 )
 
 // purposes lists the purposes of AI crawlers, in the order of the report.
@@ -21,26 +20,14 @@ type Report struct {
 	Statements []string  // lines of text that are safe to print
 	Gaps       []Gap
 
-	general *survey // for a crawler that the file does not name
+	general *Survey // for a crawler that the file does not name
 }
 
 // A Crawler is what the file does about one AI crawler.
 type Crawler struct {
 	robots.KnownCrawler
-	Group     string // the name whose groups apply, or ""
-	Allowed   bool   // it may fetch the home page
-	Access    Access
-	KeptOut   bool // it is blocked from the site, apart from any exceptions
-	Disallows int  // the number of its Disallow rules, not counting empty ones
+	*Survey
 
-	// Rule is the rule that decides the home page. If the home page is allowed
-	// and other paths are not, it is a rule that blocks one of those.
-	Rule      robots.Rule
-	Exception robots.Rule // if it is kept out, a rule that allows some path, or the zero Rule
-
-	Usage usage.Result // for the home page; its Agent may be another crawler with the same groups
-
-	survey   *survey
 	stricter bool // it is blocked from some path that an unnamed crawler may fetch
 }
 
@@ -58,24 +45,25 @@ const (
 // New describes a robots.txt, given as it is read in each dialect.
 func New(files map[robots.Dialect]*robots.File) *Report {
 	r := new(Report)
-	s := &surveyor{budget: pathsearch.NewBudget(searchWork), done: make(map[*robots.Rules]*survey)}
+	s := &surveyor{budget: pathsearch.NewBudget(searchWork), done: make(map[*robots.Rules]*Survey)}
 	known := robots.KnownCrawlers()
 	for _, purpose := range purposes {
 		for _, k := range known {
 			if k.Purpose == purpose {
-				r.Crawlers = append(r.Crawlers, s.crawler(k, files[robots.DialectFor(k.Name)]))
+				survey := s.survey(files[robots.DialectFor(k.Name)], k.Name)
+				r.Crawlers = append(r.Crawlers, Crawler{KnownCrawler: k, Survey: survey})
 			}
 		}
 	}
 
 	file := files[robots.RFC9309]
 	r.general = s.survey(file, agent.Star)
-	r.Statements = r.statements(s.survey(file, agent.PolicyToken).other.Rule)
+	r.Statements = r.statements(s.survey(file, agent.PolicyToken).opposite)
 
 	// These searches come last, so that they cannot use up the budget of the others.
 	for i := range r.Crawlers {
 		c := &r.Crawlers[i]
-		c.stricter = c.isNamed() && s.isStricter(c.survey, s.survey(files[robots.DialectFor(c.Name)], agent.Star))
+		c.stricter = c.isNamed() && s.isStricter(c.Survey, s.survey(files[robots.DialectFor(c.Name)], agent.Star))
 	}
 	r.Gaps = slices.Concat(
 		r.unevenBlocks(), r.missedByStar(), r.strayRefusal(file),

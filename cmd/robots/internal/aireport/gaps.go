@@ -66,12 +66,12 @@ func (r *Report) missedByStar() (gaps []Gap) {
 	}
 	add("block", func(c *Crawler) bool {
 		// An Allow line or an empty Disallow line shows that the crawler is meant to get in.
-		isInvited := c.Disallows < len(c.survey.rules.List())
-		return r.general.keepsOut() && !c.KeptOut && !isInvited
+		isInvited := c.Disallows < len(c.rules.List())
+		return r.general.KeptOut && !c.KeptOut && !isInvited
 	})
 	add(`"no"`, func(c *Crawler) bool {
 		return c.Access != Blocked && slices.ContainsFunc(uses, func(u use) bool {
-			return u.answer(&r.general.usage) == robots.No && u.answer(&c.Usage) == robots.Unstated
+			return u.answer(&r.general.Usage) == robots.No && u.answer(&c.Usage) == robots.Unstated
 		})
 	})
 	return gaps
@@ -82,7 +82,7 @@ func (r *Report) missedByStar() (gaps []Gap) {
 func (r *Report) strayRefusal(file *robots.File) []Gap {
 	read := map[*robots.Rules]bool{r.general.rules: true, file.For(agent.PolicyToken): true}
 	for _, c := range r.Crawlers {
-		read[c.survey.rules] = true
+		read[c.rules] = true
 	}
 	reaches := make(map[int]bool) // by line number
 	for rules := range read {
@@ -101,8 +101,8 @@ func (r *Report) strayRefusal(file *robots.File) []Gap {
 			continue
 		}
 		answers := statement.ReadLine(record.Key, record.Value, true).Summary().Answers
-		lost := answers[statement.Training] == statement.No && r.general.usage.Training != robots.No ||
-			answers[statement.AIInput] == statement.No && r.general.usage.AIInput != robots.No
+		lost := answers[statement.Training] == statement.No && r.general.Usage.Training != robots.No ||
+			answers[statement.AIInput] == statement.No && r.general.Usage.AIInput != robots.No
 		if lost {
 			message := fmt.Sprintf(`The "no" on line %d reaches no known AI crawler, because it stands under "User-agent: %s". To say it to all crawlers, put it under "User-agent: *".`,
 				record.Line, printable.Short(addressee, 80))
@@ -116,7 +116,7 @@ func (r *Report) strayRefusal(file *robots.File) []Gap {
 func (r *Report) unenforcedRefusal() []Gap {
 	open := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && !c.KeptOut })
 	blocked := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && c.KeptOut })
-	if r.general.usage.Training != robots.No || len(blocked) > 0 {
+	if r.general.Usage.Training != robots.No || len(blocked) > 0 {
 		return nil
 	}
 	message := "The file says no to training, but blocks no training crawler, and not every crawler reads such statements. " +
@@ -128,7 +128,7 @@ func (r *Report) unenforcedRefusal() []Gap {
 // nothing to those that it does not know.
 func (r *Report) missingStatement() []Gap {
 	blocked := r.names(func(c *Crawler) bool { return c.Purpose == robots.PurposeTraining && c.isNamed() && c.KeptOut })
-	if len(blocked) == 0 || r.general.usage.Training != robots.Unstated || r.general.keepsOut() {
+	if len(blocked) == 0 || r.general.Usage.Training != robots.Unstated || r.general.KeptOut {
 		return nil
 	}
 	message := fmt.Sprintf(`Training is refused only to the crawlers that the file names. To refuse it to all, add a group "User-agent: %s" with "Disallow: /".`, agent.PolicyToken)

@@ -28,7 +28,7 @@ func (r *Report) statements(tokenException robots.Rule) (lines []string) {
 	add := func(topic, format string, args ...any) {
 		lines = append(lines, fmt.Sprintf("%-9s  ", topic)+fmt.Sprintf(format, args...))
 	}
-	general := &r.general.usage
+	general := &r.general.Usage
 	for _, u := range uses {
 		add(u.topic, "%v", u.answer(general))
 		for _, e := range general.Evidence {
