@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/robots/robots/cmd/robots/internal/aiblock"
 	"github.com/robots/robots/cmd/robots/internal/atomicfile"
-	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/printable"
 	"github.com/robots/robots/internal/sniff"
 )
@@ -41,7 +39,7 @@ func (a *app) aiBlock(ctx context.Context, purpose, source string, write bool) e
 	if err != nil {
 		return err
 	}
-	edited, blocked, err := group.Block(src, files)
+	edited, notes, err := group.Block(src, files)
 	if err != nil {
 		return fmt.Errorf("%s: %s", sourceName(source), strings.TrimPrefix(err.Error(), "edit: "))
 	}
@@ -53,40 +51,10 @@ func (a *app) aiBlock(ctx context.Context, purpose, source string, write bool) e
 	} else if err := atomicfile.Replace(source, src, edited); err != nil {
 		return err
 	}
-	a.reportBlocked(blocked)
+	for _, note := range notes {
+		a.note(note)
+	}
 	return nil
-}
-
-// reportBlocked says on standard error what -block has done.
-func (a *app) reportBlocked(blocked []aiblock.Agent) {
-	if len(blocked) == 0 {
-		a.note("nothing to change; these crawlers are all blocked already")
-		return
-	}
-	names := mapped(blocked, func(b aiblock.Agent) string { return b.Name })
-	a.note("blocked " + strings.Join(names, ", "))
-	for _, sentence := range aiblock.Explain(names) {
-		a.note(sentence)
-	}
-
-	for _, b := range blocked {
-		if n := len(b.LostAllows); n > 0 {
-			first := b.LostAllows[0]
-			message := fmt.Sprintf("%s loses the rule on line %d, %s", b.Name, first.Line, printable.Short(first.String(), 100))
-			if n > 1 {
-				message += fmt.Sprintf(", and %d more", n-1)
-			}
-			a.note(message)
-		}
-		if caveat := agent.Lookup(b.Name).Caveat(); caveat != "" {
-			a.note(caveat)
-		}
-	}
-	i := slices.IndexFunc(blocked, func(b aiblock.Agent) bool { return b.StarConsentLine > 0 })
-	if i >= 0 {
-		const format = "line %d of the original still says yes to training for other crawlers; change it if you mean no"
-		a.note(fmt.Sprintf(format, blocked[i].StarConsentLine))
-	}
 }
 
 // printFile writes a file to standard output byte for byte. Only on a terminal are

@@ -2,6 +2,7 @@
 package aiblock
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/robots/robots/edit"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/printable"
 	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/statement"
 )
@@ -52,71 +54,74 @@ var explanations = map[string]string{
 	"Applebot-Extended": "stops Apple's training, not its search.",
 }
 
-// Explain returns a sentence for each of the names that needs one.
-func Explain(names []string) []string {
-	var sentences []string
+// Block closes the site to each crawler of g that could fetch something. It returns the edited
+// text, and notes that tell the site's owner what has changed. The files are src as each
+// dialect reads it.
+func (g Group) Block(src []byte, files map[robots.Dialect]*robots.File) (edited []byte, notes []string, err error) {
+	rulesFor := func(name string) *robots.Rules { return files[robots.DialectFor(name)].For(name) }
+	names := slices.DeleteFunc(slices.Clone(g.names), func(name string) bool { return blocksEverything(rulesFor(name)) })
+	if len(names) == 0 {
+		return src, []string{"nothing to change; these crawlers are all blocked already"}, nil
+	}
+
+	var explained, remarks []string
+	consentLine := 0 // the line under "*" that says yes to training
 	for _, name := range names {
 		if text := explanations[name]; text != "" {
-			sentences = append(sentences, name+" "+text)
+			explained = append(explained, name+" "+text)
+		}
+		switch rules := rulesFor(name); {
+		case rules.Agent() == agent.Star:
+			consentLine = cmp.Or(consentLine, trainingConsent(name, rules))
+		case ascii.EqualFold(rules.Agent(), name) && slices.ContainsFunc(rules.List(), opensPaths):
+			remarks = append(remarks, describeLoss(name, rules))
+		}
+		if caveat := agent.Lookup(name).Caveat(); caveat != "" {
+			remarks = append(remarks, caveat)
 		}
 	}
-	return sentences
+	notes = slices.Concat([]string{"blocked " + strings.Join(names, ", ")}, explained, remarks)
+	if consentLine > 0 {
+		const format = "line %d of the original still says yes to training for other crawlers; change it if you mean no"
+		notes = append(notes, fmt.Sprintf(format, consentLine))
+	}
+	edited, err = block(src, strings.Join(append([]string{g.title}, explained...), "\n"), names)
+	return edited, notes, err
 }
 
-// An Agent is a crawler that [Group.Block] has blocked.
-type Agent struct {
-	Name       string
-	LostAllows []robots.Rule // the Allow rules that its own groups had
-
-	// StarConsentLine is the number of a line under "*" that says yes to training.
-	// That line still applies to the crawlers that are not blocked. It is 0 if there is none.
-	StarConsentLine int
-}
-
-// Block closes the site to each crawler of g that could fetch something. It returns
-// the edited text and those crawlers. The files are src as each dialect reads it.
-func (g Group) Block(src []byte, files map[robots.Dialect]*robots.File) ([]byte, []Agent, error) {
+// block returns src with the site closed to the named crawlers.
+func block(src []byte, comment string, names []string) ([]byte, error) {
 	f, err := edit.Parse(src)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var blocked []Agent
-	var names []string
-	for _, name := range g.names {
-		rules := files[robots.DialectFor(name)].For(name)
-		if blocksEverything(rules) {
-			continue
-		}
-		b := Agent{Name: name}
-		if rules.Agent() == agent.Star {
-			b.StarConsentLine = trainingConsent(name, rules)
-		}
-		if ascii.EqualFold(rules.Agent(), name) {
-			b.LostAllows = slices.DeleteFunc(rules.List(), func(r robots.Rule) bool { return !opensPaths(r) })
-		}
-		blocked, names = append(blocked, b), append(names, name)
-	}
-	if len(names) == 0 {
-		return src, nil, nil
-	}
-	err = f.DisallowAllTogether(strings.Join(append([]string{g.title}, Explain(names)...), "\n"), names...)
-	if err != nil {
-		return nil, nil, err
+	if err := f.DisallowAllTogether(comment, names...); err != nil {
+		return nil, err
 	}
 
 	// A crawler's own group must not keep a yes to training.
 	edited, err := robots.Parse(f.Bytes())
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	for _, name := range names {
 		if trainingConsent(name, edited.For(name)) > 0 {
 			if err := f.SetUsage(name, edit.Training, robots.No); err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 		}
 	}
-	return f.Bytes(), blocked, nil
+	return f.Bytes(), nil
+}
+
+// describeLoss names the Allow rules that a crawler loses. It must have at least one.
+func describeLoss(name string, rules *robots.Rules) string {
+	lost := slices.DeleteFunc(rules.List(), func(r robots.Rule) bool { return !opensPaths(r) })
+	message := fmt.Sprintf("%s loses the rule on line %d, %s", name, lost[0].Line, printable.Short(lost[0].String(), 100))
+	if len(lost) > 1 {
+		message += fmt.Sprintf(", and %d more", len(lost)-1)
+	}
+	return message
 }
 
 // trainingConsent returns the number of the first line in rules that says yes to
