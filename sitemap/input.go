@@ -66,7 +66,7 @@ func isEOF(err error) bool {
 // tokens from the start of data. If only a part of a token is there, it calls
 // extend and looks at the token again.
 type window struct {
-	data []byte // read but not yet consumed
+	data []byte // read but not yet consumed; it always has room for one more byte
 	buf  []byte
 	r    io.Reader
 	err  error // what ended r
@@ -86,8 +86,8 @@ func (w *window) extend() error {
 	}
 	need := min(2*kept+1, maxWindow)
 	size := max(min(2*len(w.buf), readSize), need, minReadSize)
-	if len(w.buf) < size {
-		w.buf = make([]byte, size)
+	if len(w.buf) <= size {
+		w.buf = make([]byte, size+1)
 	}
 	end := copy(w.buf, w.data)
 	for end < need && w.err == nil {
@@ -110,6 +110,17 @@ func (w *window) peek(n int) []byte {
 		}
 	}
 	return w.data[:n]
+}
+
+// replace changes each byte from in w.data.
+func (w *window) replace(from, to byte) {
+	for rest := w.data; ; {
+		i := bytes.IndexByte(rest, from)
+		if i < 0 {
+			return
+		}
+		rest[i], rest = to, rest[i+1:]
+	}
 }
 
 // decode applies t to all that has not been consumed.

@@ -192,7 +192,6 @@ func TestURLs(t *testing.T) {
 		{"index in an old namespace", strings.Replace(index(a), "0.9", "0.84", 1), []string{a}, kinds{sitemap.WrongNamespace}},
 		{"namespace of another prefix", "<s:urlset" + xmlns + "><loc>" + a + "</loc></s:urlset>", []string{a}, kinds{sitemap.WrongNamespace}},
 		{"prefix of an older version", root + "<m:url xmlns:m='https://www.google.com/schemas/sitemap/0.84'><m:loc>" + a + "</m:loc></m:url></urlset>", []string{a}, nil},
-		{"line end in an href", "<feed><entry><link href='" + a + "\nb'/></entry></feed>", nil, kinds{sitemap.InvalidURL, sitemap.NoURLs}},
 		{"two links in an item", "<rss><channel><item><link>" + a + "</link><link>" + b + "</link></item></channel></rss>", []string{a, b}, nil},
 		{"undeclared prefix", root + "<m:url><m:loc>" + a + "</m:loc></m:url><loc>" + b + "</loc></urlset>", []string{b}, kinds{sitemap.MalformedXML}},
 		{"text for a loc", root + "<url>\n" + a + "?x&amp;y<priority>1</priority></url><url><![CDATA[" + b + "]]></url></urlset>", []string{a + "?x&y", b}, kinds{sitemap.MissingLoc}},

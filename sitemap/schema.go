@@ -129,7 +129,7 @@ func (n *namespaces) declare(tag *token) {
 	for _, a := range tag.attributes {
 		prefix, ok := bytes.CutPrefix(a.name, []byte("xmlns:"))
 		if ok && len(prefix) <= maxPrefix && len(n.bindings) < maxBindings {
-			uri := a.value
+			uri := a.value()
 			isVariant := bytes.Contains(uri, []byte("/schemas/sitemap/")) // with https, or of an older version
 			isOwn := string(uri) == n.own[0] || string(uri) == n.own[1] || isVariant
 			n.bindings = append(n.bindings, binding{string(prefix), isOwn})

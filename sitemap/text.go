@@ -20,7 +20,7 @@ type textParser struct {
 // the wrong kind gets one error and not a warning about each line.
 func newTextParser(in *window, base baseURL) (*textParser, error) {
 	head := in.peek(headSize)
-	unifyLineEnds(in.data)
+	in.replace('\r', '\n')
 	for line := range bytes.Lines(head) {
 		if hasHTTPScheme(trimSpace(line)) {
 			return &textParser{in: in, entry: rawEntry{base: base}}, nil
@@ -62,8 +62,6 @@ func (p *textParser) readLine() ([]byte, error) {
 		if err := p.in.extend(); err != nil && (hadEnded || !isEOF(err)) {
 			return nil, err
 		}
-		unifyLineEnds(p.in.data)
+		p.in.replace('\r', '\n')
 	}
 }
-
-func unifyLineEnds(text []byte) { copy(text, bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))) }

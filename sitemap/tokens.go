@@ -5,12 +5,20 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/xml"
+
 	"github.com/robots/robots/internal/ascii"
 )
 
 const (
-	maxAttributes = 1000      // in one tag
-	maxBrokenTags = 1_000_000 // in one file
+	// maxAttributes limits the memory for one tag.
+	maxAttributes = 1000
+
+	// A broken tag costs the bytes that were read in vain, and brokenTagCost more. The
+	// limit on the sum keeps the time linear, and allows about a million broken tags.
+	brokenTagCost    = 64
+	maxBrokenTagCost = 64 << 20
 )
 
 var (
@@ -21,13 +29,14 @@ var (
 type tokenKind uint8
 
 const (
-	startTag tokenKind = iota
+	incomplete tokenKind = iota // the window ends within the token
+	startTag
 	endTag
 	cdata
 	comment
 	instruction // <?...?>
-	doctype
-	brokenTag // a "<" that starts none of the above, and all up to the next "<"
+	declaration // <!DOCTYPE ...> and the like
+	brokenTag   // a "<" that starts none of the above
 )
 
 // A token is one piece of markup and the text before it. Its slices are valid until
@@ -36,15 +45,16 @@ type token struct {
 	text []byte // not yet unescaped
 	kind tokenKind
 
-	data       []byte // the name of a tag, or what other markup holds
-	localStart int    // where a tag's name goes on after its prefix and colon, or 0
+	// data is the name of a tag, the content of a comment or a CDATA section, or the
+	// source of a declaration.
+	data       []byte
+	localStart int // where a tag's name goes on after its prefix and colon, or 0
 	attributes []attribute
-	isEmpty    bool // the start tag ends with "/>"
 
 	hasIllegalChar bool
 }
 
-type attribute struct{ name, value []byte }
+type attribute struct{ name, quotedValue []byte }
 
 func (t *token) prefix() []byte { return t.data[:max(t.localStart-1, 0)] }
 func (t *token) local() []byte  { return t.data[t.localStart:] }
@@ -53,180 +63,216 @@ func (t *token) local() []byte  { return t.data[t.localStart:] }
 func (t *token) attribute(name string) []byte {
 	for _, a := range t.attributes {
 		if string(a.name) == name {
-			return a.value
+			return a.value()
 		}
 	}
 	return nil
 }
 
-// A tokenizer reads XML tokens from a stream. Unlike encoding/xml, it goes on after a
-// syntax error. XML allows no "<" within a tag, so a tag that lacks a quote or its ">"
-// is broken, and the next "<" starts another token.
+func (a attribute) value() []byte {
+	v := a.quotedValue
+	if len(v) >= 2 && (v[0] == '"' || v[0] == '\'') {
+		v = v[1 : len(v)-1]
+	}
+	return trimSpace(v)
+}
+
+// A tokenizer reads XML tokens from a stream, and goes on after a syntax error.
+//
+// The lexer needs its input in memory, so it gets one window at a time. It accepts
+// anything as a tag, and a missing quote or ">" would make it swallow the entries
+// that follow. XML allows no "<" within a tag, so the tokenizer calls such a tag
+// broken and starts again at that "<".
 type tokenizer struct {
 	token
 
-	in         *window
-	legal      int // so many bytes of in.data are known to be characters that XML allows
-	brokenTags int
+	in    *window
+	input *parse.Input // of in.data
+	lexer xml.Lexer
+
+	pos        int // where the next token starts in in.data
+	end        int // where the scan of that token has stopped
+	legalEnd   int // where the next character is that XML forbids, or len(in.data)
+	brokenCost int
+	isEmpty    bool // the start tag ends with "/>"
+}
+
+func newTokenizer(in *window) *tokenizer {
+	t := &tokenizer{in: in}
+	t.startWindow()
+	return t
+}
+
+func (t *tokenizer) startWindow() {
+	t.in.replace(0, 1) // The lexer stops at a NUL. XML forbids both characters.
+	t.input = parse.NewInputBytes(t.in.data)
+	t.lexer = *xml.NewLexer(t.input)
+	t.pos, t.legalEnd = 0, skipLegal(t.in.data)
 }
 
 // next reads a token. An empty element gives a start tag and an end tag. The error is
 // io.EOF at the end of the input, even within a token.
 func (t *tokenizer) next() error {
-	if t.isEmpty {
-		t.token = token{kind: endTag, data: t.data, localStart: t.localStart, attributes: t.attributes[:0]}
+	if t.kind == startTag && t.isEmpty {
+		t.kind, t.text, t.hasIllegalChar = endTag, nil, false
 		return nil
 	}
-	rest, ok := t.cut(t.in.data)
-	for ; !ok; rest, ok = t.cut(t.in.data) {
+	followsBrokenTag := t.kind == brokenTag
+	for t.scan(); t.kind == incomplete; t.scan() {
+		if len(t.attributes) > maxAttributes {
+			return errTooManyAttributes
+		}
+		t.in.data = t.in.data[t.pos:]
 		if err := t.in.extend(); err != nil {
 			return err
 		}
-	}
-	if len(t.attributes) > maxAttributes {
-		return errTooManyAttributes
-	}
-	if t.kind == brokenTag {
-		if t.brokenTags++; t.brokenTags > maxBrokenTags {
-			return errTooManySyntaxErrors
-		}
+		t.startWindow()
 	}
 
-	size := len(t.in.data) - len(rest)
-	if t.legal < size {
-		t.legal = skipLegal(t.in.data)
+	textEnd, end := t.pos+len(t.text), t.end
+	if t.kind == brokenTag {
+		t.brokenCost += brokenTagCost + end - textEnd
+		if t.brokenCost > maxBrokenTagCost {
+			return errTooManySyntaxErrors
+		}
+		t.lexer = *xml.NewLexer(t.input)
+		end = textEnd + len("<")
 	}
-	t.hasIllegalChar = t.legal < len(t.text) || t.legal < size && t.kind != comment
-	t.in.data, t.legal = rest, t.legal-size
+	t.hasIllegalChar = false
+	if t.legalEnd < end {
+		t.hasIllegalChar = t.legalEnd < textEnd || t.kind != comment
+		t.legalEnd = end + skipLegal(t.in.data[end:])
+	}
+	if followsBrokenTag {
+		t.text = nil // It is the rest of that tag.
+	}
+	t.pos = end
 	return nil
 }
 
 // takeText consumes the rest of the element whose start tag was just read, if that is
 // only text and the window holds all of it. It is a shortcut for the usual case: if it
 // reports false, next gives the same text and end tag.
-func (t *tokenizer) takeText() (text []byte, ok bool) {
-	legal := t.in.data[:max(t.legal, 0)]
-	start := bytes.IndexByte(legal, '<')
-	size := start + len("</") + len(t.data) + len(">")
-	if t.isEmpty || start < 0 || size > len(legal) || legal[start+1] != '/' || legal[size-1] != '>' ||
-		!bytes.Equal(legal[start+len("</"):size-1], t.data) {
+func (t *tokenizer) takeText() ([]byte, bool) {
+	rest := t.in.data[t.pos:t.legalEnd]
+	textLen := bytes.IndexByte(rest, '<')
+	end := textLen + len("</") + len(t.data)
+	if t.isEmpty || textLen < 0 || end >= len(rest) || rest[textLen+1] != '/' || rest[end] != '>' ||
+		!bytes.Equal(rest[textLen+len("</"):end], t.data) {
 		return nil, false
 	}
-	t.in.data, t.legal = t.in.data[size:], t.legal-size
-	return legal[:start], true
+	t.pos += end + len(">")
+	return rest[:textLen], true
 }
 
-// cut reads the token at the start of data, and returns what follows it. It reports
-// false if data does not hold the whole token.
-func (t *token) cut(data []byte) (rest []byte, ok bool) {
-	start := 0
-	if !hasPrefix(data, "<") { // The search is not worth its cost if there is no text.
-		if start = bytes.IndexByte(data, '<'); start < 0 {
-			return nil, false
+// scan reads the token at t.pos, as far as the window goes.
+func (t *tokenizer) scan() {
+	t.kind, t.attributes = incomplete, t.attributes[:0]
+	rest := t.in.data[t.pos:]
+	textLen := 0
+	if len(rest) == 0 || rest[0] != '<' {
+		// This is many times faster than the lexer's search for the end of a text.
+		if textLen = bytes.IndexByte(rest, '<'); textLen < 0 {
+			return
 		}
 	}
-	t.text, t.attributes = data[:start], t.attributes[:0]
-	if rest, ok = t.cutTag(data[start+len("<"):]); ok {
-		return rest, true
+	t.text = rest[:textLen]
+	if !t.scanBareTag(rest[textLen:]) {
+		t.lex(t.pos + textLen)
+		t.end = t.input.Offset()
 	}
-	t.attributes = t.attributes[:0]
-	return t.cutOther(data[start+len("<"):])
 }
 
-// cutTag reads a start tag or an end tag. The markup starts after the "<".
-func (t *token) cutTag(markup []byte) (rest []byte, ok bool) {
-	t.kind = startTag
-	if hasPrefix(markup, "/") {
-		t.kind, markup = endTag, markup[len("/"):]
+// scanBareTag reads a tag that holds nothing but a name, and reports whether markup
+// starts with one. Most tags are such, and once the name is checked the lexer has
+// nothing to add.
+func (t *tokenizer) scanBareTag(markup []byte) bool {
+	kind, start := startTag, len("<")
+	if len(markup) > 1 && markup[1] == '/' {
+		kind, start = endTag, len("</")
 	}
-	n := t.scanName(markup)
-	t.data, rest = markup[:n], markup[n:]
+	end := start + t.scanName(markup[start:])
+	if end == start || end == len(markup) || markup[end] != '>' {
+		return false
+	}
+	t.kind, t.data, t.isEmpty = kind, markup[start:end], false
+	t.end = t.pos + len(t.text) + end + len(">")
+	return true
+}
+
+// lex reads the markup that starts at this offset of the window.
+func (t *tokenizer) lex(offset int) {
+	t.input.Move(offset - t.input.Offset())
+	t.input.Skip()
+	kind, source := t.lexer.Next()
+	t.data = t.lexer.Text()
+	switch kind {
+	case xml.StartTagToken, xml.StartTagPIToken:
+		t.kind = t.scanStartTag(source)
+	case xml.EndTagToken:
+		t.kind = t.scanEndTag(source)
+	default:
+		// If these end with the window, it is not known whether they were closed.
+		switch {
+		case t.input.Offset() == len(t.in.data):
+		case kind == xml.CDATAToken:
+			t.kind = cdata
+		case kind == xml.CommentToken:
+			t.kind = comment
+		default:
+			t.kind, t.data = declaration, source
+		}
+	}
+}
+
+// scanStartTag reads the rest of a tag or instruction. The lexer has read its name.
+func (t *tokenizer) scanStartTag(start []byte) tokenKind {
+	isName := t.checkName()
+	if !isName && hasTagStart(t.data) {
+		return brokenTag
+	}
+	for len(t.attributes) <= maxAttributes {
+		kind, source := t.lexer.Next()
+		switch {
+		case kind == xml.ErrorToken:
+			return incomplete
+		case kind == xml.AttributeToken && hasTagStart(source):
+			return brokenTag
+		case kind == xml.AttributeToken:
+			t.attributes = append(t.attributes, attribute{t.lexer.Text(), t.lexer.AttrVal()})
+		case bytes.HasPrefix(start, []byte("<?")):
+			return instruction
+		case isName:
+			t.isEmpty = kind == xml.StartTagCloseVoidToken
+			return startTag
+		case ascii.EqualFold(start, "<!doctype"): // The lexer knows it only in upper case.
+			t.data = t.in.data[t.pos+len(t.text) : t.input.Offset()]
+			return declaration
+		default:
+			return brokenTag
+		}
+	}
+	return incomplete
+}
+
+func (t *tokenizer) scanEndTag(source []byte) tokenKind {
+	isClosed := source[len(source)-1] == '>'
 	switch {
-	case n == 0 || len(rest) == 0:
-		return nil, false
-	case rest[0] == '>':
-		return rest[len(">"):], true
-	case t.kind == endTag:
-		return bytes.CutPrefix(skipXMLSpace(rest), []byte(">"))
-	case isXMLSpace(rest[0]):
-		rest = t.cutAttributes(rest)
+	case isClosed && t.checkName():
+		return endTag
+	case isClosed, hasTagStart(t.data):
+		return brokenTag
 	}
-	if rest, t.isEmpty = bytes.CutPrefix(rest, []byte("/>")); t.isEmpty {
-		return rest, true
-	}
-	return bytes.CutPrefix(rest, []byte(">"))
+	return incomplete
 }
 
-// cutAttributes reads up to the end of a tag, and returns the rest of markup from there,
-// or nil if the tag has no end. As in HTML, a value may be missing or lack its quotes.
-func (t *token) cutAttributes(markup []byte) []byte {
-	tag, _, _ := bytes.Cut(markup, []byte("<"))
-	for rest := skipXMLSpace(tag); len(rest) > 0; rest = skipXMLSpace(rest) {
-		if hasPrefix(rest, ">") || hasPrefix(rest, "/>") {
-			return markup[len(tag)-len(rest):]
-		}
-		var name, value []byte
-		name, rest = cutWord(rest, '=')
-		if rest = skipXMLSpace(rest); hasPrefix(rest, "=") {
-			value, rest = cutValue(skipXMLSpace(rest[len("="):]))
-		}
-		if len(t.attributes) <= maxAttributes {
-			t.attributes = append(t.attributes, attribute{name, trimSpace(value)})
-		}
-	}
-	return nil
-}
+func hasTagStart(text []byte) bool { return bytes.IndexByte(text, '<') >= 0 }
 
-// cutValue cuts text after the value of an attribute, and removes any quotes from that.
-func cutValue(text []byte) (value, rest []byte) {
-	if hasPrefix(text, `"`) || hasPrefix(text, "'") {
-		value, rest, _ = bytes.Cut(text[1:], text[:1])
-		return value, rest
-	}
-	return cutWord(text, ' ')
-}
-
-// cutWord cuts text before white space, the end of a tag, or the byte stop.
-func cutWord(text []byte, stop byte) (word, rest []byte) {
-	for i, c := range text {
-		if c == stop || isXMLSpace(c) || c == '>' || hasPrefix(text[i:], "/>") {
-			return text[:i], text[i:]
-		}
-	}
-	return text, nil
-}
-
-// cutOther is like cutTag for any markup that is not a tag.
-func (t *token) cutOther(markup []byte) (rest []byte, ok bool) {
-	if content, ok := bytes.CutPrefix(markup, []byte("![CDATA[")); ok {
-		return t.cutSection(cdata, content, "]]>")
-	}
-	if content, ok := bytes.CutPrefix(markup, []byte("!--")); ok {
-		return t.cutSection(comment, content, "-->")
-	}
-	source, _, isWhole := bytes.Cut(markup, []byte("<"))
-	inside, _, isClosed := bytes.Cut(source, []byte(">"))
-	switch isDoctype := ascii.HasPrefixFold(markup, "!doctype"); {
-	case isDoctype && bytes.Contains(inside, []byte("[")): // Declarations follow, which may hold tags.
-		return t.cutSection(doctype, markup, "]")
-	case isDoctype && isClosed:
-		return t.cutSection(doctype, markup, ">")
-	case hasPrefix(markup, "?") && isClosed:
-		return t.cutSection(instruction, markup, ">")
-	}
-	t.kind = brokenTag
-	return markup[len(source):], isWhole
-}
-
-// cutSection reads markup of this kind up to its end mark.
-func (t *token) cutSection(kind tokenKind, markup []byte, end string) (rest []byte, ok bool) {
-	t.kind = kind
-	t.data, rest, ok = bytes.Cut(markup, []byte(end))
-	return rest, ok
-}
+// checkName reports whether t.data is a name.
+func (t *tokenizer) checkName() bool { return len(t.data) > 0 && t.scanName(t.data) == len(t.data) }
 
 // scanName returns the length of the name at the start of text, and sets t.localStart.
-func (t *token) scanName(text []byte) int {
+func (t *tokenizer) scanName(text []byte) int {
 	t.localStart = 0
 	for i, c := range text {
 		if startsName[c] {
@@ -248,16 +294,3 @@ var startsName = func() (table [256]bool) {
 	}
 	return table
 }()
-
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
-}
-
-func isXMLSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
-
-func skipXMLSpace(text []byte) []byte {
-	for len(text) > 0 && isXMLSpace(text[0]) {
-		text = text[1:]
-	}
-	return text
-}

@@ -39,7 +39,7 @@ func FuzzTokenizer(f *testing.F) {
 			t.Skip()
 		}
 		var got []byte
-		tokens := tokenizer{in: &window{r: iotest.OneByteReader(strings.NewReader(file))}}
+		tokens := newTokenizer(&window{r: iotest.OneByteReader(strings.NewReader(file))})
 		for tokens.next() == nil {
 			require.False(t, tokens.hasIllegalChar)
 			got = appendUnescaped(got, tokens.text)

@@ -25,10 +25,10 @@ const missingEndTag = "an end tag is missing"
 // One rule makes up for missing end tags. A loop ends at a tag that belongs further out,
 // and leaves that tag unread for the loop around it.
 type xmlParser struct {
-	tag      tokenizer // holds the current tag
-	role     role      // of the current tag
-	isUnread bool      // advance gives the current tag again
-	err      error     // why there are no more tags
+	tag      *tokenizer // holds the current tag
+	role     role       // of the current tag
+	isUnread bool       // advance gives the current tag again
+	err      error      // why there are no more tags
 	warn     func(WarningKind, string)
 
 	schema          *schema
@@ -46,7 +46,7 @@ type xmlParser struct {
 
 // newXMLParser reads up to the root element.
 func newXMLParser(in *window, base baseURL, warn func(WarningKind, string)) (*xmlParser, error) {
-	p := &xmlParser{tag: tokenizer{in: in}, warn: warn, fileBase: base}
+	p := &xmlParser{tag: newTokenizer(in), warn: warn, fileBase: base}
 	for p.schema == nil {
 		err := p.tag.next()
 		switch {
@@ -54,7 +54,7 @@ func newXMLParser(in *window, base baseURL, warn func(WarningKind, string)) (*xm
 			return nil, fmt.Errorf("%w before its first element", ErrTruncated)
 		case err != nil:
 			return nil, err
-		case p.tag.kind == doctype && ascii.HasPrefixFold(p.tag.data, "!doctype html"):
+		case p.tag.kind == declaration && ascii.HasPrefixFold(p.tag.data, "<!doctype html"):
 			return nil, ErrHTML
 		case p.tag.kind == startTag && !p.openRoot():
 			return nil, wrongRootError(string(p.tag.local()))
@@ -113,7 +113,7 @@ func (p *xmlParser) advance(text *[]byte) bool {
 		if p.tag.hasIllegalChar {
 			p.syntaxError("a control character, or text that is not in the file's encoding")
 		}
-		if text != nil && (len(*text) > 0 || len(skipXMLSpace(p.tag.text)) > 0) {
+		if text != nil && (len(*text) > 0 || !isBlank(p.tag.text)) {
 			if *text = appendUnescaped(*text, p.tag.text); len(*text) > maxTokenSize {
 				p.err = errTokenTooLarge
 				break
@@ -125,7 +125,7 @@ func (p *xmlParser) advance(text *[]byte) bool {
 			p.namespaces.declare(&p.tag.token)
 			p.role = p.roleOfTag()
 			return true
-		case brokenTag, doctype:
+		case brokenTag, declaration:
 			p.syntaxError(`a "<" starts no valid tag`)
 			return true
 		case cdata:
@@ -142,10 +142,14 @@ func (p *xmlParser) advance(text *[]byte) bool {
 			if bytes.Contains(p.tag.data, []byte("--")) {
 				p.syntaxError(`a comment holds "--"`)
 			}
-		case instruction:
+		case instruction, incomplete:
 		}
 	}
 	return false
+}
+
+func isBlank(text []byte) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return c > ' ' })
 }
 
 // syntaxError warns of an error, unless it is in the junk that may follow the root.
