@@ -115,8 +115,8 @@ func (r *Rules) eachSignalLine(yield func(SignalLine) bool) {
 	yieldBlock := func(block int32) bool {
 		rest = recordsFrom(rest, block)
 		for ; len(rest) > 0 && rest[0].block == block; rest = rest[1:] {
-			line, ok := f.signalLine(rest[0])
-			if ok && !yield(line) {
+			field, ok := statement.FieldLike(f.key(rest[0]))
+			if ok && !yield(f.signalLine(rest[0], field)) {
 				return false
 			}
 		}
@@ -132,23 +132,7 @@ func (r *Rules) eachSignalLine(yield func(SignalLine) bool) {
 	}
 }
 
-// signalLine returns a record as a SignalLine, if it is one.
-func (f *File) signalLine(rec recordLine) (SignalLine, bool) {
-	var field statement.Field
-	switch rec.kind {
-	case syntax.ContentSignal:
-		field = statement.ContentSignal
-	case syntax.ContentUsage:
-		field = statement.ContentUsage
-	case syntax.Unknown:
-		var ok bool
-		field, ok = statement.FieldLike(f.key(rec))
-		if !ok {
-			return SignalLine{}, false
-		}
-	default:
-		return SignalLine{}, false
-	}
+func (f *File) signalLine(rec recordLine, field statement.Field) SignalLine {
 	misspelt := rec.kind == syntax.Unknown
 	return SignalLine{
 		Key:          field.String(),
@@ -156,7 +140,7 @@ func (f *File) signalLine(rec recordLine) (SignalLine, bool) {
 		Line:         int(rec.line),
 		AboveGroups:  rec.block == syntax.NoGroup,
 		RefusalsOnly: misspelt || rec.noColon || rec.block == syntax.NoGroup,
-	}, true
+	}
 }
 
 func isSignal(kind syntax.Kind) bool {

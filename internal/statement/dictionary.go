@@ -1,7 +1,7 @@
 package statement
 
 import (
-	"encoding/hex"
+	"net/url"
 	"strings"
 	"unicode/utf8"
 
@@ -11,207 +11,149 @@ import (
 // scanDictionary is [scan] for Content-Usage, whose statement is a dictionary as
 // RFC 9651, section 4.2.2, parses it. It visits each member and then the member's
 // parameters. A value is passed on as written, and is empty after a bare key.
-func scanDictionary(text string, visit func(pair) bool) bool {
-	c := cursor{text: text}
-	for !c.done() {
-		member := pair{name: c.key()}
-		if member.name == "" {
+func scanDictionary(text string, visit func(Item) bool) bool {
+	c := cursor{text}
+	isParameter := false
+	for {
+		item, ok := c.item(isParameter)
+		if !ok || !visit(item) {
 			return false
 		}
-		if c.accept('=') {
-			start := c.pos
-			if !c.memberValue() {
-				return false
-			}
-			member.value = text[start:c.pos]
+		isParameter = c.semicolon()
+		if isParameter {
+			continue
 		}
-		if !visit(member) || !c.parameters(visit) {
-			return false
-		}
-
-		c.skip(isBlank)
-		if c.done() {
-			break
-		}
+		c.take(isBlank)
 		if !c.accept(',') {
-			return false
+			return c.rest == ""
 		}
-		c.skip(isBlank)
-		if c.done() {
-			return false // a comma at the end
-		}
+		c.take(isBlank)
 	}
-	return true
 }
 
-// A cursor is a position in a structured field. The methods that are named after
+// A cursor holds what remains of a structured field. The methods that are named after
 // a part of the grammar move past that part, and report whether it is valid.
-type cursor struct {
-	text string
-	pos  int
-}
-
-func (c *cursor) done() bool { return c.pos == len(c.text) }
-
-// peek returns the next byte, or 0 at the end.
-func (c *cursor) peek() byte {
-	if c.done() {
-		return 0
-	}
-	return c.text[c.pos]
-}
+type cursor struct{ rest string }
 
 // accept moves past the next byte if it is b.
 func (c *cursor) accept(b byte) bool {
-	if c.peek() != b {
+	if c.rest == "" || c.rest[0] != b {
 		return false
 	}
-	c.pos++
+	c.rest = c.rest[1:]
 	return true
 }
 
-// skip moves past the bytes of a class, and returns how many there were.
-func (c *cursor) skip(inClass func(byte) bool) int {
-	start := c.pos
-	for c.pos < len(c.text) && inClass(c.text[c.pos]) {
-		c.pos++
+// take moves past the bytes of a class, and returns them.
+func (c *cursor) take(inClass func(byte) bool) (taken string) {
+	n := 0
+	for n < len(c.rest) && inClass(c.rest[n]) {
+		n++
 	}
-	return c.pos - start
+	taken, c.rest = c.rest[:n], c.rest[n:]
+	return taken
 }
 
-// key returns the key at the cursor, or "" if there is none.
-func (c *cursor) key() string {
-	start := c.pos
-	if isLower(c.peek()) || c.peek() == '*' {
-		c.skip(isKeyByte)
+// semicolon reads what comes before a parameter.
+func (c *cursor) semicolon() bool {
+	if !c.accept(';') {
+		return false
 	}
-	return c.text[start:c.pos]
-}
-
-func (c *cursor) parameters(visit func(pair) bool) bool {
-	for c.accept(';') {
-		c.skip(isSpace)
-		p := pair{name: c.key(), parameter: true}
-		if p.name == "" {
-			return false
-		}
-		if c.accept('=') {
-			start := c.pos
-			if !c.bareItem() {
-				return false
-			}
-			p.value = c.text[start:c.pos]
-		}
-		if !visit(p) {
-			return false
-		}
-	}
+	c.take(isSpace)
 	return true
 }
 
-// memberValue reads a bare item, or an inner list such as "(a b;c)".
-func (c *cursor) memberValue() bool {
-	if !c.accept('(') {
-		return c.bareItem()
+// item reads a member or a parameter. Only a member's value can be a list.
+func (c *cursor) item(isParameter bool) (item Item, ok bool) {
+	item.Name = c.take(isKeyByte)
+	if isParameter {
+		item.Problem = InParameter
 	}
-	for {
-		c.skip(isSpace)
-		if c.accept(')') {
-			return true
+	ok = item.Name != "" && (isLower(item.Name[0]) || item.Name[0] == '*')
+	if !ok || !c.accept('=') {
+		return item, ok
+	}
+	start := c.rest
+	if !isParameter && c.accept('(') {
+		ok = c.restOfList()
+	} else {
+		ok = c.bareItem()
+	}
+	item.Value = start[:len(start)-len(c.rest)]
+	return item, ok
+}
+
+// restOfList reads an inner list such as "(a b;c)".
+func (c *cursor) restOfList() bool {
+	c.take(isSpace)
+	for !c.accept(')') {
+		ok := c.bareItem()
+		for ok && c.semicolon() {
+			_, ok = c.item(true)
 		}
-		if !c.bareItem() || !c.parameters(func(pair) bool { return true }) {
-			return false
-		}
-		if c.peek() != ' ' && c.peek() != ')' {
-			return false
+		if !ok || c.take(isSpace) == "" {
+			return ok && c.accept(')')
 		}
 	}
+	return true
 }
 
 func (c *cursor) bareItem() bool {
 	switch {
-	case ascii.IsLetter(c.peek()) || c.peek() == '*':
-		c.skip(isTokenByte)
+	case c.take(ascii.IsLetter) != "" || c.accept('*'):
+		c.take(isTokenByte)
 		return true
 	case c.accept('"'):
 		return c.restOfString()
 	case c.accept(':'):
-		c.skip(isBase64Byte)
+		c.take(isBase64Byte)
 		return c.accept(':')
 	case c.accept('?'):
 		return c.accept('0') || c.accept('1')
 	case c.accept('%'):
-		return c.accept('"') && c.restOfDisplayString()
-	case c.accept('@'): // a date
-		start := c.pos
-		return c.number() && !strings.Contains(c.text[start:c.pos], ".")
+		return c.accept('"') && isDisplayString(c.take(isUnquoted)) && c.accept('"')
 	}
-	return c.number()
-}
-
-func (c *cursor) number() bool {
+	isDate := c.accept('@')
 	c.accept('-')
-	digits := c.skip(ascii.IsDigit)
-	if !c.accept('.') {
+	digits := len(c.take(ascii.IsDigit))
+	if isDate || !c.accept('.') {
 		return 1 <= digits && digits <= 15
 	}
-	decimals := c.skip(ascii.IsDigit)
+	decimals := len(c.take(ascii.IsDigit))
 	return 1 <= digits && digits <= 12 && 1 <= decimals && decimals <= 3
 }
 
 func (c *cursor) restOfString() bool {
-	for !c.accept('"') {
-		switch {
-		case c.accept('\\'):
-			if !c.accept('"') && !c.accept('\\') {
-				return false
-			}
-		case isPrintable(c.peek()):
-			c.pos++
-		default:
+	for {
+		c.take(func(b byte) bool { return isUnquoted(b) && b != '\\' })
+		if !c.accept('\\') {
+			return c.accept('"')
+		}
+		if !c.accept('"') && !c.accept('\\') {
 			return false
 		}
 	}
-	return true
 }
 
-// restOfDisplayString reads UTF-8 text in which "%" and two lower-case
+// isDisplayString reports whether s is UTF-8 text in which "%" and two lower-case
 // hexadecimal digits stand for a byte.
-func (c *cursor) restOfDisplayString() bool {
-	var decoded []byte
-	for !c.accept('"') {
-		switch {
-		case c.accept('%'):
-			digits := c.text[c.pos:min(c.pos+2, len(c.text))]
-			var err error
-			decoded, err = hex.AppendDecode(decoded, []byte(digits))
-			if err != nil || digits != ascii.ToLower(digits) {
-				return false
-			}
-			c.pos += len(digits)
-		case isPrintable(c.peek()):
-			decoded = append(decoded, c.peek())
-			c.pos++
-		default:
+func isDisplayString(s string) bool {
+	decoded, err := url.PathUnescape(s)
+	for i := range len(s) - 2 {
+		if s[i] == '%' && strings.ContainsAny(s[i+1:i+3], "ABCDEF") {
 			return false
 		}
 	}
-	return utf8.Valid(decoded)
+	return err == nil && utf8.ValidString(decoded)
 }
 
-func isSpace(c byte) bool     { return c == ' ' }
-func isBlank(c byte) bool     { return c == ' ' || c == '\t' }
-func isLower(c byte) bool     { return 'a' <= c && c <= 'z' }
-func isPrintable(c byte) bool { return ' ' <= c && c <= '~' }
-
-func isKeyByte(c byte) bool {
-	return isLower(c) || ascii.IsDigit(c) || c == '_' || c == '-' || c == '.' || c == '*'
-}
-
+func isSpace(c byte) bool        { return c == ' ' }
+func isBlank(c byte) bool        { return c == ' ' || c == '\t' }
+func isLower(c byte) bool        { return 'a' <= c && c <= 'z' }
+func isUnquoted(c byte) bool     { return ' ' <= c && c <= '~' && c != '"' }
+func isAlphanumeric(c byte) bool { return ascii.IsLetter(c) || ascii.IsDigit(c) }
+func isKeyByte(c byte) bool      { return isLower(c) || strings.IndexByte("-_.*0123456789", c) >= 0 }
 func isTokenByte(c byte) bool {
-	return ascii.IsLetter(c) || ascii.IsDigit(c) || strings.IndexByte("!#$%&'*+-.^_`|~:/", c) >= 0
+	return isAlphanumeric(c) || strings.IndexByte("!#$%&'*+-.^_`|~:/", c) >= 0
 }
-
-func isBase64Byte(c byte) bool {
-	return ascii.IsLetter(c) || ascii.IsDigit(c) || c == '+' || c == '/' || c == '='
-}
+func isBase64Byte(c byte) bool { return isAlphanumeric(c) || c == '+' || c == '/' || c == '=' }

@@ -54,12 +54,11 @@ func (l Line) Says(name string) Answer {
 		return l.Summary().Answers[use]
 	}
 	var t tally
-	eachPair(l.Field, l.Text, func(p pair, wellFormed bool) bool {
-		if !p.parameter && ascii.EqualFold(p.name, name) {
-			t.add(l.Field, judge(l.Field, p, NoUse, wellFormed))
+	for item := range Items(l.Field, l.Text) {
+		if ascii.EqualFold(item.Name, name) {
+			t.add(l.Field, item)
 		}
-		return true
-	})
+	}
 	return l.Counted(t.answer)
 }
 

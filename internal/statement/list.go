@@ -2,6 +2,7 @@ package statement
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/robots/robots/internal/ascii"
 )
@@ -9,7 +10,7 @@ import (
 // scanList is [scan] for Content-Signal. That field has no formal grammar, so
 // this accepts the form of Cloudflare's examples: items of the form word=word,
 // with commas and any white space between them.
-func scanList(text string, visit func(pair) bool) bool {
+func scanList(text string, visit func(Item) bool) bool {
 	for text != "" {
 		if text[0] == ',' || ascii.IsSpace(text[0]) {
 			text = text[1:]
@@ -22,58 +23,40 @@ func scanList(text string, visit func(pair) bool) bool {
 		if name == "" || !hasValue || value == "" || text != "" && text[0] != ',' {
 			return false
 		}
-		if !visit(pair{name: name, value: value}) {
+		if !visit(Item{Name: name, Value: value}) {
 			return false
 		}
 	}
 	return true
 }
 
-// searchPairs calls visit for whatever looks like an item in a malformed
+// searchItems calls visit for whatever looks like an item in a malformed
 // statement, until visit returns false. Two neighboring words are an item if "="
 // or ":" stands between them, or if they are a known use and a refusal.
-func searchPairs(text string, visit func(pair) bool) {
-	name := ""
+func searchItems(text string, visit func(Item) bool) {
+	name, text := cutWord(text)
 	for text != "" {
-		assigns, separates := false, false
-		for text != "" && wordLen(text) == 0 {
-			assigns = assigns || text[0] == '=' || text[0] == ':'
-			separates = separates || text[0] == ',' || text[0] == ';'
-			text = text[1:]
-		}
-		var word string
-		word, text = cutWord(text)
+		fromWord := strings.TrimLeftFunc(text, func(r rune) bool { return !isInWord(r) })
+		between := text[:len(text)-len(fromWord)]
+		word, rest := cutWord(fromWord)
+		assigns, separates := strings.ContainsAny(between, "=:"), strings.ContainsAny(between, ",;")
 		isItem := name != "" && !separates && (assigns || UseOf(name) != NoUse && IsRefusalWord(word))
-		if isItem && !visit(pair{name: name, value: word}) {
+		if isItem && !visit(Item{Name: name, Value: word, Problem: Malformed}) {
 			return
 		}
 		// The word may also be the next name, as in "Content-Signal: ai-train=no".
-		name = word
+		name, text = word, rest
 	}
 }
 
 // cutWord splits s after the word with which it starts. The word may be empty.
 func cutWord(s string) (word, rest string) {
-	end := 0
-	for end < len(s) {
-		n := wordLen(s[end:])
-		if n == 0 {
-			break
-		}
-		end += n
-	}
-	return s[:end], s[end:]
+	rest = strings.TrimLeftFunc(s, isInWord)
+	return s[:len(s)-len(rest)], rest
 }
 
-// wordLen returns the length of the first character of s if that can be part of
-// a word, and otherwise 0. Word processors turn a hyphen into one of the dashes
-// U+2010 to U+2015, so those are included.
-func wordLen(s string) int {
-	switch c := s[0]; {
-	case ascii.IsLetter(c) || ascii.IsDigit(c) || c == '-' || c == '_':
-		return 1
-	case c == 0xE2 && len(s) >= 3 && "\u2010" <= s[:3] && s[:3] <= "\u2015":
-		return 3
-	}
-	return 0
+// isInWord reports whether r can be part of a word. Word processors turn a hyphen
+// into one of the dashes U+2010 to U+2015, so those are included.
+func isInWord(r rune) bool {
+	return r < utf8.RuneSelf && isAlphanumeric(byte(r)) || r == '-' || r == '_' || '\u2010' <= r && r <= '\u2015'
 }

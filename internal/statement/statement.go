@@ -78,66 +78,57 @@ const (
 	UnknownName         // the item is well formed, but its name is in neither vocabulary
 )
 
-// A pair is an item before it is given a meaning.
-type pair struct {
-	name, value string
-	parameter   bool // it is a parameter of a dictionary member
-}
-
-// Items yields the items of a statement in order, including repeated ones. A
-// malformed statement may have none.
+// Items yields the items of a statement in order, including repeated ones. It leaves
+// out the parameters that do not name a use. A malformed statement may have no items.
 func Items(f Field, text string) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
-		eachPair(f, text, func(p pair, wellFormed bool) bool {
-			use := UseOf(p.name)
-			return p.parameter && use == NoUse || yield(judge(f, p, use, wellFormed))
+		eachItem(f, text, func(item Item) bool {
+			return item.Problem == InParameter && item.Use == NoUse || yield(item)
 		})
 	}
 }
 
-// eachPair calls visit for the pairs of any statement until visit returns false.
-// It tells visit whether the whole statement is well formed.
-func eachPair(f Field, text string, visit func(p pair, wellFormed bool) bool) {
+// eachItem calls visit for the items of any statement until visit returns false.
+func eachItem(f Field, text string, visit func(Item) bool) {
 	text = ascii.Trim(text)
-	if scan(f, text, func(pair) bool { return true }) {
-		scan(f, text, func(p pair) bool { return visit(p, true) })
+	visitJudged := func(item Item) bool { return visit(judge(f, item)) }
+	if scan(f, text, func(Item) bool { return true }) {
+		scan(f, text, visitJudged)
 	} else {
-		searchPairs(text, func(p pair) bool { return visit(p, false) })
+		searchItems(text, visitJudged)
 	}
 }
 
-// scan calls visit for the pairs of a statement until visit returns false or the
+// scan calls visit for the items of a statement until visit returns false or the
 // text departs from the field's grammar. It reports whether it reached the end.
-func scan(f Field, text string, visit func(pair) bool) bool {
+func scan(f Field, text string, visit func(Item) bool) bool {
 	if f == ContentUsage {
 		return scanDictionary(text, visit)
 	}
 	return scanList(text, visit)
 }
 
-// judge gives a pair its meaning. The use is the one that its name stands for.
-func judge(f Field, p pair, use Use, wellFormed bool) Item {
+// judge gives a meaning to an item that has only its name, its value, and any
+// problem of its place.
+func judge(f Field, item Item) Item {
 	v := &vocabularies[f]
-	item := Item{Name: p.name, Value: p.value, Use: use}
-	isLevel := f == ContentSignal && ascii.EqualFold(p.name, levelName)
+	item.Use = UseOf(item.Name)
+	isLevel := f == ContentSignal && ascii.EqualFold(item.Name, levelName)
 	if isLevel {
-		item.Level = levelOf(p.value)
+		item.Level = levelOf(item.Value)
 	}
-	consents := v.same(p.value, v.yes)
+	consents := v.same(item.Value, v.yes)
 
 	switch {
-	case !wellFormed:
-		item.Problem = Malformed
-	case p.parameter:
-		item.Problem = InParameter
-	case item.Use != NoUse && !v.same(p.name, v.names[item.Use]):
+	case item.Problem != NoProblem:
+	case item.Use != NoUse && !v.same(item.Name, v.names[item.Use]):
 		item.Problem = WrongName
 	case isLevel:
 		if item.Level == NoLevel {
 			item.Problem = WrongValue
 		}
 		return item
-	case !consents && !v.same(p.value, v.no):
+	case !consents && !v.same(item.Value, v.no):
 		item.Problem = WrongValue
 	case item.Use == NoUse:
 		item.Problem = UnknownName
@@ -146,7 +137,7 @@ func judge(f Field, p pair, use Use, wellFormed bool) Item {
 	switch {
 	case consents && (item.Problem == NoProblem || item.Problem == UnknownName):
 		item.Answer = Yes
-	case isRefusal(p.value):
+	case isRefusal(item.Value):
 		item.Answer = No
 	}
 	return item
@@ -184,21 +175,16 @@ type Summary struct {
 func Summarize(f Field, text string) Summary {
 	var s Summary
 	var tallies [UseCount]tally
-	eachPair(f, text, func(p pair, wellFormed bool) bool {
-		use := UseOf(p.name)
+	eachItem(f, text, func(item Item) bool {
 		switch {
-		case use != NoUse:
-			tallies[use].add(f, judge(f, p, use, wellFormed))
-			s.Mentions[use] = true
-		case isFormerTrainingName(p.name) && isRefusal(p.value):
+		case item.Use != NoUse:
+			tallies[item.Use].add(f, item)
+			s.Mentions[item.Use] = true
+		case item.Answer == No && isFormerTrainingName(item.Name):
 			tallies[Training] = tally{answer: No, final: true}
 			s.Mentions[Training] = true
-		case !p.parameter && ascii.EqualFold(p.name, levelName):
-			// The widest level is consent, so it must be well formed.
-			item := judge(f, p, NoUse, wellFormed)
-			if item.Level != Full || item.Problem == NoProblem {
-				s.Level = s.Level.Narrower(item.Level)
-			}
+		case item.Level != Full || item.Problem == NoProblem: // The widest level is consent.
+			s.Level = s.Level.Narrower(item.Level)
 		}
 		return true
 	})

@@ -71,7 +71,7 @@ func UseOf(name string) Use {
 	}
 	letters := buf[:0]
 	for i := range len(name) {
-		if ascii.IsLetter(name[i]) || ascii.IsDigit(name[i]) || name[i] == '.' || name[i] == '*' {
+		if isAlphanumeric(name[i]) || name[i] == '.' || name[i] == '*' {
 			letters = append(letters, ascii.Lower(name[i]))
 		}
 	}
@@ -86,26 +86,20 @@ func UseOf(name string) Use {
 	return NoUse
 }
 
-// formerTrainingNames are the names under which earlier drafts of Content-Usage
-// let a site refuse AI training. None of them means exactly what "train-ai" does,
-// so they are not its synonyms, and only their refusals count.
-var formerTrainingNames = [...]string{"ai", "genai", "train-genai", "tdm"}
-
+// isFormerTrainingName reports whether an earlier draft of Content-Usage let a site
+// refuse AI training under this name. None of those names means exactly what
+// "train-ai" does, so they are not its synonyms, and only their refusals count.
 func isFormerTrainingName(name string) bool {
-	for _, former := range &formerTrainingNames {
-		if ascii.EqualFold(name, former) {
-			return true
-		}
+	switch ascii.ToLower(name) {
+	case "ai", "genai", "train-genai", "tdm":
+		return true
 	}
 	return false
 }
 
 // isRefusal reports whether a value means no, however it is written. It drops the
 // marks of a string, an inner list and the Boolean "?0", and a full stop.
-func isRefusal(value string) bool {
-	// The first test is for speed only: most values have nothing to drop.
-	return IsRefusalWord(value) || IsRefusalWord(strings.Trim(value, `"?(). `))
-}
+func isRefusal(value string) bool { return IsRefusalWord(strings.Trim(value, `"?(). `)) }
 
 // IsRefusalWord reports whether a word, in any case, is a way of saying no.
 func IsRefusalWord(word string) bool {
