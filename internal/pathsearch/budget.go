@@ -7,11 +7,9 @@ const (
 	costCompileRule = 2000
 	costCompileByte = 40
 
-	costIndexRule  = 500 // looking a rule up in another set, and sorting it into a headIndex
-	costVisitRule  = 10  // meeting a rule in a headIndex
-	costLayoutStep = 15  // extending a layout by one byte
-	costCopyByte   = 2   // copying one byte of a glob or a layout
-	costKeepLayout = 500 // remembering a layout, in Overlaps
+	costKeep     = 500 // putting a rule or a layout in an index, or looking it up there
+	costStep     = 15  // extending a layout by one byte, or passing a rule in a headIndex
+	costCopyByte = 2   // copying one byte of a glob
 
 	// A query also costs the steps that the matcher counts for it.
 	costQuery     = 100

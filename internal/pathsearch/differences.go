@@ -13,9 +13,7 @@ import (
 // The sets may be in different dialects. If those escape a rule's characters
 // differently, that rule is tried on just one path, so some pairs may be missed.
 func AllDifferences(a, b *Rules, budget *Budget) iter.Seq[Example] {
-	return func(yield func(Example) bool) {
-		compare(a, b, false, budget, yield)
-	}
+	return pairing{own: a, other: b, budget: budget}.bothWays
 }
 
 // Differences is a faster [AllDifferences] for callers that do not need every
@@ -24,7 +22,8 @@ func AllDifferences(a, b *Rules, budget *Budget) iter.Seq[Example] {
 // likewise the other way round.
 func Differences(a, b *Rules, budget *Budget) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		compare(a, b, true, budget, func(e Example) bool { return yield(e.Path) })
+		p := pairing{own: a, other: b, onePerRule: true, budget: budget}
+		p.bothWays(func(e Example) bool { return yield(e.Path) })
 	}
 }
 
@@ -40,23 +39,9 @@ func (rs *Rules) Exception(allowed bool, budget *Budget) string {
 	return ""
 }
 
-// compare searches only the pairs that have a rule which the other set lacks. If
-// both rules of a pair were in both sets, each would have to outrank the other.
-func compare(a, b *Rules, onePerRule bool, budget *Budget, yield func(Example) bool) {
-	if a.Equal(b, budget) || budget.Exhausted() {
-		return
-	}
-	first := pairing{own: a, other: b, onePerRule: onePerRule, budget: budget}
-	if !first.run(yield) {
-		return
-	}
-	// The first pass has already paired the rules that only a has with all of b.
-	second := pairing{own: b, other: a, onePerRule: onePerRule, sharedOnly: true, budget: budget}
-	second.run(yield)
-}
-
 // A pairing takes each rule that own has and other lacks, and pairs it with its
-// rivals: the rules of other that have the opposite verdict.
+// rivals: the rules of other that have the opposite verdict. No other pair can differ.
+// If both rules of a pair were in both sets, each would have to outrank the other.
 type pairing struct {
 	own, other *Rules
 	onePerRule bool // stop at a rule's first difference
@@ -64,32 +49,28 @@ type pairing struct {
 	budget     *Budget
 }
 
-// rivals holds the rules of pairing.other that have one verdict.
-type rivals struct {
-	index *headIndex
-	// For each rule of the index, floor holds the least that a rule of own must
-	// rank to be paired with it. It is computed on first use.
-	floor    []pattern.Match
-	hasFloor []bool
-}
-
-// unbeatable is a floor that no rule reaches.
-const unbeatable = pattern.Match(math.MaxUint64)
-
-func newRivals(rs *Rules, permits bool) *rivals {
-	index := newHeadIndex(rs, permits)
-	return &rivals{index, make([]pattern.Match, len(index.rules)), make([]bool, len(index.rules))}
+// bothWays runs p, and then runs it with the sets exchanged.
+func (p pairing) bothWays(yield func(Example) bool) {
+	if p.own.Equal(p.other, p.budget) || !p.run(yield) {
+		return
+	}
+	// The first run has already paired the rules that only one set has with all of the other.
+	p.own, p.other, p.sharedOnly = p.other, p.own, true
+	p.run(yield)
 }
 
 // run returns false if it was stopped by yield or by the budget.
-func (p *pairing) run(yield func(Example) bool) bool {
-	byVerdict := make(map[bool]*rivals) // Most edits need only one of the two.
+func (p pairing) run(yield func(Example) bool) bool {
+	byVerdict := make(map[bool]headIndex) // Most edits need only one of the two.
 	for _, r := range p.own.rules {
+		if p.budget.Exhausted() {
+			return false
+		}
 		if p.other.has[r.identity] {
 			continue
 		}
-		if byVerdict[!r.permits] == nil {
-			byVerdict[!r.permits] = newRivals(p.other, !r.permits)
+		if _, ok := byVerdict[!r.permits]; !ok {
+			byVerdict[!r.permits] = p.rivals(!r.permits)
 		}
 		for example := range p.differences(r, byVerdict[!r.permits]) {
 			if !yield(example) {
@@ -99,15 +80,24 @@ func (p *pairing) run(yield func(Example) bool) bool {
 				break
 			}
 		}
-		if p.budget.Exhausted() {
-			return false
-		}
 	}
 	return true
 }
 
+// rivals returns the rivals that have the given verdict.
+func (p pairing) rivals(permits bool) headIndex {
+	var list []rival
+	for _, r := range p.other.rules {
+		isPaired := r.permits == permits && (!p.sharedOnly || p.own.has[r.identity])
+		if isPaired && !p.budget.Exhausted() && !p.escapesDiffer(r) {
+			list = append(list, rival{rule: r, floor: p.own.bestCover(r, p.budget)})
+		}
+	}
+	return newHeadIndex(list)
+}
+
 // differences yields a path for each rival that disagrees with r.
-func (p *pairing) differences(r *rule, opposite *rivals) iter.Seq[Example] {
+func (p pairing) differences(r *rule, rivals headIndex) iter.Seq[Example] {
 	return func(yield func(Example) bool) {
 		alone := find(p.budget, goal{p.own, r})
 		if !alone.found() && !alone.unsure {
@@ -122,12 +112,12 @@ func (p *pairing) differences(r *rule, opposite *rivals) iter.Seq[Example] {
 		}
 
 		// Most pairs are ruled out by two comparisons, without a search.
-		floorInOther := p.other.bestCover(r, p.budget)
-		for i, rival := range opposite.index.near(r.head, p.budget) {
-			if rival.match < floorInOther || r.match < p.floorInOwn(opposite, i) {
+		floor := p.other.bestCover(r, p.budget)
+		for rival := range rivals.near(r.head, p.budget) {
+			if rival.match < floor || r.match < rival.floor {
 				continue
 			}
-			s := find(p.budget, goal{p.own, r}, goal{p.other, rival})
+			s := find(p.budget, goal{p.own, r}, goal{p.other, rival.rule})
 			if s.found() && !yield(s.example) {
 				return
 			}
@@ -135,26 +125,13 @@ func (p *pairing) differences(r *rule, opposite *rivals) iter.Seq[Example] {
 	}
 }
 
-// floorInOwn returns the floor of the i'th rival.
-func (p *pairing) floorInOwn(opposite *rivals, i int) pattern.Match {
-	if opposite.hasFloor[i] {
-		return opposite.floor[i]
-	}
-	rival, floor := opposite.index.rules[i], unbeatable
-	if (!p.sharedOnly || p.own.has[rival.identity]) && !p.escapesDiffer(rival) {
-		floor = p.own.bestCover(rival, p.budget)
-	}
-	opposite.floor[i], opposite.hasFloor[i] = floor, true
-	return floor
-}
-
 // escapesDiffer reports whether just one of the two dialects would change the
 // literal text of r if it stood in a path. No layout then suits both sets.
-func (p *pairing) escapesDiffer(r *rule) bool {
+func (p pairing) escapesDiffer(r *rule) bool {
 	if p.own.table.Dialect == p.other.table.Dialect {
 		return false
 	}
-	path := fill(string(widen("/"+r.glob)), rune(fillers[0])).Path
+	path := fill(string(widen("/"+r.glob)), fillers[0]).Path
 	return p.own.keepsAsIs(path) != p.other.keepsAsIs(path)
 }
 
@@ -163,9 +140,9 @@ func (p *pairing) escapesDiffer(r *rule) bool {
 // those paths. The rule r may be of another set.
 func (rs *Rules) bestCover(r *rule, budget *Budget) pattern.Match {
 	// A rule that matches a glob's own layout covers all of its gaps with wildcards.
-	cover := unbeatable
+	cover := pattern.Match(math.MaxUint64)
 	for _, rest := range afterSlash(r.glob) {
-		match, _ := rs.decideLayout(widen("/"+rest), budget)
+		match, _ := rs.decide(widen("/"+rest), budget)
 		cover = min(cover, match)
 	}
 	return max(cover, rs.byGlob[r.glob])

@@ -46,25 +46,18 @@ func afterSlash(glob string) []string {
 	return []string{glob}
 }
 
-// A layoutVisitor is told of the layouts of two globs.
-type layoutVisitor interface {
-	// visit takes a complete layout, and returns true to end the walk.
-	visit(layout []byte) (done bool)
-	// skip reports whether to leave out every layout that starts with prefix.
-	skip(prefix []byte) bool
-}
-
 // A walker lists the layouts of two globs by going through both in step. Its
-// methods return true if the visitor has ended the walk.
+// methods return true if visit has ended the walk.
 type walker struct {
-	visitor layoutVisitor
-	budget  *Budget
-	layout  []byte // the part that is laid so far
+	visit  func(layout []byte) (done bool) // takes a complete layout
+	skip   func(prefix []byte) bool        // whether to leave out every layout that starts with prefix
+	budget *Budget
+	layout []byte // the part that is laid so far
 }
 
-// walkLayouts shows the visitor each layout of the globs p and q.
-func walkLayouts(p, q string, visitor layoutVisitor, budget *Budget) (done bool) {
-	w := walker{visitor, budget, append(make([]byte, 0, 64), '/')}
+// walk visits each layout of the globs p and q.
+func (w *walker) walk(p, q string) bool {
+	w.layout = append(make([]byte, 0, 64), '/')
 	for _, restOfP := range afterSlash(p) {
 		for _, restOfQ := range afterSlash(q) {
 			if w.extend(restOfP, restOfQ) {
@@ -77,7 +70,7 @@ func walkLayouts(p, q string, visitor layoutVisitor, budget *Budget) (done bool)
 
 // extend continues the layout in every way that matches what remains of both globs.
 func (w *walker) extend(p, q string) bool {
-	if !w.budget.Spend(costLayoutStep) || len(w.layout) > maxLayout {
+	if !w.budget.Spend(costStep) || len(w.layout) > maxLayout {
 		return false
 	}
 	// Let p be the glob that has the most to say about the next byte.
@@ -86,7 +79,7 @@ func (w *walker) extend(p, q string) bool {
 	}
 	switch {
 	case p == "":
-		return (q == "" || q == anything) && w.visitor.visit(w.layout)
+		return (q == "" || q == anything) && w.visit(w.layout)
 	case startsWithEither(p):
 		return w.addEither(p[0]&^pattern.Either, p[1:], q)
 	case !startsWithGap(p):
@@ -95,10 +88,7 @@ func (w *walker) extend(p, q string) bool {
 		return w.add(gap, "", "")
 	}
 	// Both are at a wildcard. A gap can only help, and after it one of them moves on.
-	if w.visitor.skip(w.layout) {
-		return false
-	}
-	return w.add(gap, p[1:], q) || w.add(gap, p, q[1:])
+	return !w.skip(w.layout) && (w.add(gap, p[1:], q) || w.add(gap, p, q[1:]))
 }
 
 // add appends c to the layout, continues with p and q, and removes c again.
@@ -111,7 +101,7 @@ func (w *walker) add(c byte, p, q string) bool {
 
 // addEither tries c both raw and escaped. It came just before p.
 func (w *walker) addEither(c byte, p, q string) bool {
-	if w.visitor.skip(w.layout) {
+	if w.skip(w.layout) {
 		return false
 	}
 	if w.addLiteral(c, p, q) {

@@ -17,8 +17,17 @@ import (
 // The patterns are as written in a file, in the default dialect. Those with
 // wildcards can combine in very many ways, so this is for a handful of them.
 func Overlaps(patterns []string, budget *Budget) []Example {
-	set := layoutSet{has: make(map[string]bool), budget: budget}
-	set.visit([]byte("/" + anything))
+	layouts := []string{"/" + anything}
+	has := map[string]bool{layouts[0]: true}
+	w := walker{budget: budget, skip: func([]byte) bool { return false }}
+	w.visit = func(layout []byte) bool {
+		budget.Spend(costKeep + costCompileByte*len(layout))
+		if text := string(layout); !has[text] {
+			has[text] = true
+			layouts = append(layouts, text)
+		}
+		return false
+	}
 	var isUsed [256]bool
 	for _, written := range patterns {
 		glob, canMatch := globOf(pattern.Compile(nil, written, false, dialect.RFC9309))
@@ -28,9 +37,9 @@ func Overlaps(patterns []string, budget *Budget) []Example {
 		for i := range len(glob) {
 			isUsed[glob[i]&^pattern.Either] = true
 		}
-		// The loop sees only the layouts that were in the set before it began.
-		for _, layout := range set.layouts {
-			walkLayouts(layout, glob, &set, budget)
+		// The loop sees only the layouts that were there before it began.
+		for _, layout := range layouts {
+			w.walk(layout, glob)
 		}
 	}
 
@@ -40,35 +49,16 @@ func Overlaps(patterns []string, budget *Budget) []Example {
 		unused = 0
 	}
 	var examples []Example
-	for _, layout := range set.layouts {
+	for _, layout := range layouts {
 		if len(layout) > pattern.MaxPath {
 			budget.Unsure = true
 			continue
 		}
-		filler := rune(fillers[unused])
+		filler := fillers[unused]
 		examples = append(examples, fill(strings.TrimSuffix(layout, anything), filler), fill(layout, filler))
 	}
 	slices.SortFunc(examples, func(a, b Example) int {
 		return cmp.Or(cmp.Compare(len(a.Path), len(b.Path)), strings.Compare(a.Path, b.Path))
 	})
 	return slices.Compact(examples)
-}
-
-// A layoutSet is a layoutVisitor that collects the layouts, each once.
-type layoutSet struct {
-	layouts []string
-	has     map[string]bool
-	budget  *Budget
-}
-
-func (s *layoutSet) skip([]byte) bool { return false }
-
-func (s *layoutSet) visit(layout []byte) bool {
-	s.budget.Spend(costKeepLayout + costCompileByte*len(layout))
-	if !s.has[string(layout)] {
-		text := string(layout)
-		s.has[text] = true
-		s.layouts = append(s.layouts, text)
-	}
-	return false
 }

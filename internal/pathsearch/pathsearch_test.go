@@ -35,15 +35,6 @@ func ask(rs *Rules, path string) (allowed bool, line int) {
 	return match.Allows(), rs.line(match)
 }
 
-type layoutList []string
-
-func (l *layoutList) skip([]byte) bool { return false }
-
-func (l *layoutList) visit(layout []byte) bool {
-	*l = append(*l, strings.ReplaceAll(string(layout), anything, "_"))
-	return false
-}
-
 func TestLayouts(t *testing.T) {
 	tests := []struct {
 		p, q string
@@ -59,8 +50,13 @@ func TestLayouts(t *testing.T) {
 	}
 	for _, tt := range tests {
 		rules := compile(dialect.RFC9309, "+"+tt.p, "-"+tt.q).rules
-		var got layoutList
-		walkLayouts(rules[0].glob, rules[1].glob, &got, NewBudget(ample))
+		var got []string
+		w := walker{budget: NewBudget(ample), skip: func([]byte) bool { return false }}
+		w.visit = func(layout []byte) bool {
+			got = append(got, strings.ReplaceAll(string(layout), anything, "_"))
+			return false
+		}
+		w.walk(rules[0].glob, rules[1].glob)
 		assert.ElementsMatch(t, tt.want, got, "%s and %s", tt.p, tt.q)
 	}
 }

@@ -94,40 +94,44 @@ func globOf(p pattern.Pattern) (glob string, canMatch bool) {
 // Equal reports whether two sets have the same rules, apart from their order,
 // spelling and repeats. Such sets give the same verdict on every path.
 func (rs *Rules) Equal(other *Rules, budget *Budget) bool {
-	budget.Spend(costIndexRule * (len(rs.rules) + len(other.rules)))
+	budget.Spend(costKeep * (len(rs.rules) + len(other.rules)))
 	return rs.table.Dialect == other.table.Dialect && maps.Equal(rs.has, other.has)
 }
 
 // Allows returns the verdict on one path. The verdict means nothing if ok is
 // false: the budget ran out, or the query passed the matcher's work limit.
 func (rs *Rules) Allows(path string, budget *Budget) (allowed, ok bool) {
-	var p pattern.Path
-	p.Set(path, rs.table.Dialect)
-	defer p.Free()
-	match, ok := rs.decide(&p, budget)
-	return match.Allows() && rs.blockerOfResolved(path, budget) == 0, ok && !budget.Exhausted()
+	match, ok := rs.decideURL(path, budget)
+	return match.Allows(), ok && !budget.Exhausted()
 }
 
-// blockerOfResolved returns a rule that blocks what a path with dot segments
-// resolves to, or 0. Such a path is allowed only if there is none.
-func (rs *Rules) blockerOfResolved(path string, budget *Budget) pattern.Match {
-	for _, resolved := range origin.Resolved(path) {
-		var p pattern.Path
-		p.Set(resolved, rs.table.Dialect)
-		match, _ := rs.decide(&p, budget)
-		p.Free()
-		if !match.Allows() && !rs.exempts(resolved) {
-			return match
+// decideURL returns the rule that decides a path when a crawler asks about it. A path
+// with dot segments is allowed only if what it resolves to is allowed too.
+func (rs *Rules) decideURL(path string, budget *Budget) (match pattern.Match, ok bool) {
+	for i, spelling := range append([]string{path}, origin.Resolved(path)...) {
+		escaped := rs.escape(spelling)
+		if rs.exempts(escaped) {
+			continue
+		}
+		m, ok := rs.decide(escaped, budget)
+		if !ok || !m.Allows() {
+			return m, ok
+		}
+		if i == 0 {
+			match = m
 		}
 	}
-	return 0
+	return match, true
 }
 
-// decide returns the rule that decides p. Every query goes through here. If the
-// matcher gives up on p, ok is false and the budget is marked as unsure.
-func (rs *Rules) decide(p *pattern.Path, budget *Budget) (match pattern.Match, ok bool) {
-	match = rs.set.Decide(p)
-	budget.Spend(costQuery + costQueryByte*len(p.Escaped()) + p.Work())
+// decide returns the rule that decides a layout or an escaped path. Every query goes
+// through here. If the matcher gives up, ok is false and the budget is marked as unsure.
+func (rs *Rules) decide(escaped []byte, budget *Budget) (match pattern.Match, ok bool) {
+	var p pattern.Path
+	p.SetEscaped(escaped)
+	defer p.Free()
+	match = rs.set.Decide(&p)
+	budget.Spend(costQuery + costQueryByte*len(escaped) + p.Work())
 	if p.OverLimit() {
 		budget.Unsure = true
 		return 0, false
@@ -135,21 +139,16 @@ func (rs *Rules) decide(p *pattern.Path, budget *Budget) (match pattern.Match, o
 	return match, true
 }
 
-// decideLayout is decide for a layout, which is matched without any escaping.
-func (rs *Rules) decideLayout(layout []byte, budget *Budget) (match pattern.Match, ok bool) {
-	var p pattern.Path
-	p.SetEscaped(layout)
-	defer p.Free()
-	return rs.decide(&p, budget)
-}
-
-// keepsAsIs reports whether escaping in the dialect of rs leaves path unchanged.
-func (rs *Rules) keepsAsIs(path string) bool {
+// escape returns a path as it is matched in the dialect of rs.
+func (rs *Rules) escape(path string) []byte {
 	var p pattern.Path
 	p.Set(path, rs.table.Dialect)
 	defer p.Free()
-	return string(p.Escaped()) == path
+	return bytes.Clone(p.Escaped())
 }
+
+// keepsAsIs reports whether escaping leaves path unchanged.
+func (rs *Rules) keepsAsIs(path string) bool { return string(rs.escape(path)) == path }
 
 // line returns the line of the rule that m stands for, or 0 for no rule.
 func (rs *Rules) line(m pattern.Match) int {
@@ -160,6 +159,6 @@ func (rs *Rules) line(m pattern.Match) int {
 }
 
 // exempts reports whether an escaped path is allowed whatever the rules say.
-func (rs *Rules) exempts(path string) bool {
-	return path == "/robots.txt" && !rs.table.Dialect.Traits().NoExemption
+func (rs *Rules) exempts(path []byte) bool {
+	return string(path) == "/robots.txt" && !rs.table.Dialect.Traits().NoExemption
 }

@@ -1,7 +1,6 @@
 package pathsearch
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/robots/robots/internal/origin"
@@ -20,7 +19,7 @@ type Example struct {
 const fillers = "xyz_0~-!,;=@+qjkXYZQJK'()[]&.:123456789ghilmnoprstuvwGHILMNOPRSTUVWabcdefABCDEF"
 
 // fill makes a real path of a layout.
-func fill(layout string, filler rune) Example {
+func fill(layout string, filler byte) Example {
 	if !strings.Contains(layout, anything) {
 		return Example{Path: layout}
 	}
@@ -49,15 +48,19 @@ type search struct {
 // find runs a search.
 func find(budget *Budget, goals ...goal) *search {
 	s := &search{goals: goals, budget: budget}
-	second := noRule
-	if len(goals) > 1 {
-		second = goals[1].rule
-	}
-	found := walkLayouts(goals[0].rule.glob, second.glob, s, budget)
-	if !found && s.unsure {
+	if !s.run() && s.unsure {
 		budget.Unsure = true
 	}
 	return s
+}
+
+func (s *search) run() (found bool) {
+	second := noRule
+	if len(s.goals) > 1 {
+		second = s.goals[1].rule
+	}
+	w := walker{visit: s.visit, skip: s.skip, budget: s.budget}
+	return w.walk(s.goals[0].rule.glob, second.glob)
 }
 
 func (s *search) found() bool { return s.example.Path != "" }
@@ -71,8 +74,7 @@ func (s *search) skip(prefix []byte) bool {
 	}
 	layout := append(prefix, gap)
 	for _, g := range s.goals {
-		match, ok := g.in.decideLayout(layout, s.budget)
-		if ok && match > g.rule.match {
+		if match, _ := g.in.decide(layout, s.budget); match > g.rule.match {
 			s.beatenBy = match
 			return true
 		}
@@ -84,7 +86,7 @@ func (s *search) skip(prefix []byte) bool {
 func (s *search) visit(layout []byte) bool {
 	s.missed = true // If it does meet them, the search ends.
 	for _, g := range s.goals {
-		match, ok := g.in.decideLayout(layout, s.budget)
+		match, ok := g.in.decide(layout, s.budget)
 		if !ok {
 			s.unsure = true
 			return false
@@ -96,21 +98,26 @@ func (s *search) visit(layout []byte) bool {
 	}
 
 	// A path reads best without a filler at its end.
-	usual := rune(fillers[0])
-	short, whole := fill(string(bytes.TrimSuffix(layout, []byte(anything))), usual), fill(string(layout), usual)
+	text := string(layout)
+	short, whole := fill(strings.TrimSuffix(text, anything), fillers[0]), fill(text, fillers[0])
 	if origin.Resolved(short.Path) == nil && s.accept(short) {
 		return true
 	}
-	if !s.isPossible(whole) {
-		return false
+	// Pieces laid side by side may spell an escape such as %41, which is decoded before
+	// matching. The matcher is never given such a path, nor one that is exempt.
+	for _, g := range s.goals {
+		if !g.in.keepsAsIs(whole.Path) || g.in.exempts([]byte(whole.Path)) {
+			return false
+		}
 	}
-	for _, filler := range fillers {
-		if s.accept(fill(string(layout), filler)) {
+	for i := range len(fillers) {
+		if s.accept(fill(text, fillers[i])) {
 			return true
 		}
 	}
 	if origin.Resolved(whole.Path) != nil {
-		return !s.noClimb && s.climbOut(string(layout))
+		s.beatenBy, _ = s.goals[0].in.decideURL(whole.Path, s.budget)
+		return !s.noClimb && s.climbOut(text)
 	}
 	s.unsure = true
 	return false
@@ -129,7 +136,7 @@ func (s *search) climbOut(layout string) bool {
 		}
 		if open := g.in.openPath(s.budget); open != "" {
 			climb := strings.Repeat("/..", strings.Count(layout[:last], "/"))
-			if s.accept(fill(layout[:last+1]+climb+open+layout[last+1:], rune(fillers[0]))) {
+			if s.accept(fill(layout[:last+1]+climb+open+layout[last+1:], fillers[0])) {
 				return true
 			}
 			s.unsure = true
@@ -142,23 +149,11 @@ func (s *search) climbOut(layout string) bool {
 func (rs *Rules) openPath(budget *Budget) string {
 	for _, r := range rs.rules {
 		s := &search{goals: []goal{{rs, r}}, budget: budget, noClimb: true}
-		if !budget.Spend(costVisitRule) || r.permits && walkLayouts(r.glob, anything, s, budget) {
+		if !budget.Spend(costStep) || r.permits && s.run() {
 			return s.example.Path
 		}
 	}
 	return ""
-}
-
-// isPossible reports whether the matcher can ever be given e's path. Pieces laid
-// side by side may spell an escape such as %41, which is decoded before matching,
-// and most dialects do not match /robots.txt against the rules.
-func (s *search) isPossible(e Example) bool {
-	for _, g := range s.goals {
-		if !g.in.keepsAsIs(e.Path) || g.in.exempts(e.Path) {
-			return false
-		}
-	}
-	return true
 }
 
 // accept makes e the result if it meets the goals when a crawler asks about it.
@@ -167,28 +162,10 @@ func (s *search) accept(e Example) bool {
 		return false
 	}
 	for _, g := range s.goals {
-		if !s.meets(g, e.Path) {
+		if match, ok := g.in.decideURL(e.Path, s.budget); !ok || match != g.rule.match {
 			return false
 		}
 	}
 	s.example = e
-	return true
-}
-
-func (s *search) meets(g goal, path string) bool {
-	var p pattern.Path
-	p.Set(path, g.in.table.Dialect)
-	defer p.Free()
-	if g.in.exempts(string(p.Escaped())) {
-		return false
-	}
-	match, ok := g.in.decide(&p, s.budget)
-	if !ok || match != g.rule.match {
-		return false
-	}
-	if blocker := g.in.blockerOfResolved(path, s.budget); blocker != 0 && g.rule.permits {
-		s.beatenBy = blocker
-		return false
-	}
 	return true
 }
