@@ -71,7 +71,7 @@ func URLSeq(before, after []byte, urls iter.Seq[string], opts Options) (iter.Seq
 	}
 	judge := newURLJudge(c)
 	return func(yield func(string, Result) bool) {
-		pairs := make([]decisionPair, len(judge.classes))
+		pairs := make([]decisionPair, len(judge.crawlers))
 		for url := range urls {
 			if !yield(url, judge.judge(url, pairs)) {
 				return
@@ -86,9 +86,9 @@ type comparison struct {
 	readings []*reading // one for each dialect in use
 	budget   *pathsearch.Budget
 
-	// Crawlers with the same groups share the results of the searches.
-	verdictSearches map[[2]*pathsearch.Rules][]Change
-	recordSearches  map[[2]*agentRecords][]RecordChange
+	// A file can name thousands of crawlers above thousands of lines, so the search
+	// is made once for all the crawlers of a class.
+	searched map[class]Result
 }
 
 // A reading is both files in one dialect.
@@ -98,12 +98,7 @@ type reading struct {
 }
 
 func newComparison(agents []string, limit int) *comparison {
-	return &comparison{
-		agents:          agents,
-		budget:          pathsearch.NewBudget(limit),
-		verdictSearches: make(map[[2]*pathsearch.Rules][]Change),
-		recordSearches:  make(map[[2]*agentRecords][]RecordChange),
-	}
+	return &comparison{agents: agents, budget: pathsearch.NewBudget(limit), searched: make(map[class]Result)}
 }
 
 func (c *comparison) addReading(before, after *robots.File) {
@@ -152,12 +147,7 @@ func (o Options) uses(d robots.Dialect) bool {
 		// As in robots.WithDialect, an invalid dialect means the default.
 		return d == o.Dialect || d == robots.RFC9309 && dialect.ID(o.Dialect) >= dialect.Count
 	}
-	for _, name := range o.Agents {
-		if robots.DialectFor(name) == d {
-			return true
-		}
-	}
-	return len(o.Agents) == 0
+	return len(o.Agents) == 0 || slices.ContainsFunc(o.Agents, func(name string) bool { return robots.DialectFor(name) == d })
 }
 
 func (c *comparison) run() Result {
@@ -169,29 +159,50 @@ func (c *comparison) run() Result {
 		if c.budget.Exhausted() {
 			break
 		}
-		verdicts, records := c.verdictChanges(cr), c.agentRecordChanges(cr)
+		own := c.changesFor(cr)
 		if i == 0 {
-			for _, change := range records {
+			for _, change := range own.Records {
 				ofStar[withoutReader(change)] = true
 			}
 		}
-		if cr.isStandIn && crawlers[0].sharesAll(verdicts) && !slices.ContainsFunc(records, starLacks) {
-			continue
+		if !cr.isStandIn || slices.ContainsFunc(own.Verdicts, crawlers[0].lacks) || slices.ContainsFunc(own.Records, starLacks) {
+			result.Verdicts = append(result.Verdicts, own.Verdicts...)
+			result.Records = append(result.Records, own.Records...)
 		}
-		result.Verdicts = append(result.Verdicts, verdicts...)
-		result.Records = append(result.Records, records...)
 	}
 
 	// A change that several dialects see is listed for the first of them.
 	listed := make(map[RecordChange]bool)
 	for _, r := range c.readings {
-		for _, change := range c.fileRecordChanges(r) {
-			if key := withoutReader(change); !listed[key] {
-				listed[key] = true
+		for _, change := range slices.Concat(c.policyTokenChanges(r), sitemapChanges(r), hostChanges(r), c.cleanParamChanges(r)) {
+			if change = r.finish(change); !listed[withoutReader(change)] {
+				listed[withoutReader(change)] = true
 				result.Records = append(result.Records, change)
 			}
 		}
 	}
 	result.Incomplete = c.budget.Incomplete()
 	return result
+}
+
+// changesFor returns the changes of the verdicts and the records for one crawler.
+func (c *comparison) changesFor(cr crawler) Result {
+	found, isRepeat := c.searched[cr.class()]
+	if !isRepeat {
+		found = Result{Verdicts: c.verdictChanges(cr), Records: c.recordChanges(cr)}
+		c.searched[cr.class()] = found
+	}
+	var own Result
+	for _, change := range found.Verdicts {
+		if isRepeat && !c.budget.Spend(change.cost()) {
+			break
+		}
+		own.Verdicts = append(own.Verdicts, cr.asOwn(change))
+	}
+	for _, change := range found.Records {
+		c.budget.Spend(change.cost())
+		change.Agent = cr.name
+		own.Records = append(own.Records, cr.reading.finish(change))
+	}
+	return own
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/pathsearch"
 )
 
@@ -17,10 +18,10 @@ func (c *comparison) policyTokenChanges(r *reading) []RecordChange {
 	if token.was.Agent() == "" && token.now.Agent() == "" {
 		return nil
 	}
-	was, now := r.was.compile(token.was), r.now.compile(token.now)
+	was, now := token.compile()
 	searches := [][2]*pathsearch.Rules{{was, now}}
 	// If one file has no such group, every path changes: the allowed ones too.
-	blockAll := pathsearch.NewRules([]robots.Rule{{Pattern: "/"}}, r.now.dialect, c.budget)
+	blockAll := pathsearch.NewRules([]robots.Rule{{Pattern: "/"}}, dialect.ID(r.dialect), c.budget)
 	if token.was.Agent() == "" {
 		searches = append(searches, [2]*pathsearch.Rules{blockAll, now})
 	} else if token.now.Agent() == "" {
@@ -40,10 +41,9 @@ func (c *comparison) policyTokenChanges(r *reading) []RecordChange {
 	}
 	slices.SortFunc(changes, func(a, b RecordChange) int { return cmp.Compare(a.Path, b.Path) })
 
-	for _, change := range c.agentRecordChanges(token) {
-		if change.Key == ContentSignal || change.Key == ContentUsage {
-			changes = append(changes, change)
-		}
+	for _, change := range c.signalChanges(token) {
+		change.Agent = token.name
+		changes = append(changes, change)
 	}
 	return changes
 }

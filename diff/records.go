@@ -13,31 +13,44 @@ import (
 	"github.com/robots/robots/internal/printable"
 )
 
-// An agentRecords is what a file says to a crawler, apart from its rules. Each
-// string is in a standard form, so that equal meanings give equal strings.
-type agentRecords struct {
-	delay, rates, visits, licenses string
-	signals                        signalLines
+// agentRecords lists the records that are compared for each crawler, apart from the
+// signal lines. The values are in a standard form, so equal meanings give equal strings.
+var agentRecords = []struct {
+	key    Key
+	values func(*robots.Rules) []string
+}{
+	{CrawlDelay, func(r *robots.Rules) []string {
+		if delay, ok := r.CrawlDelay(); ok {
+			return []string{formatSeconds(delay)}
+		}
+		return nil
+	}},
+	{RequestRate, func(r *robots.Rules) []string { return formatAll(r.RequestRates(), formatRate) }},
+	{VisitTime, func(r *robots.Rules) []string { return formatAll(r.VisitTimes(), formatWindow) }},
+	{License, func(r *robots.Rules) []string {
+		return formatAll(r.Licenses(), func(license robots.Record) string { return license.Value })
+	}},
 }
 
-// recordsFor reads the records for the crawler with the rules r.
-func (v *version) recordsFor(r *robots.Rules) *agentRecords {
-	blocks := v.blocks.Groups(r.Agent())
-	if records := v.agentRecords[blocks]; records != nil {
-		return records
+// recordChanges returns the changes of the records for one crawler.
+func (c *comparison) recordChanges(cr crawler) []RecordChange {
+	c.budget.Spend(costSkipRecord * (cr.reading.was.records + cr.reading.now.records))
+	var changes []RecordChange
+	for _, record := range agentRecords {
+		if was, now := c.join(record.values(cr.was)), c.join(record.values(cr.now)); was != now {
+			changes = append(changes, RecordChange{Key: record.key, Was: was, Now: now})
+		}
 	}
-	v.budget.Spend(costSkipRecord * v.records)
-	records := &agentRecords{
-		rates:    v.join(formatAll(r.RequestRates(), formatRate)),
-		visits:   v.join(formatAll(r.VisitTimes(), formatWindow)),
-		licenses: v.join(formatAll(r.Licenses(), func(license robots.Record) string { return license.Value })),
-		signals:  readSignalLines(r, v.budget),
+	return append(changes, c.signalChanges(cr)...)
+}
+
+// join joins values in such a way that order and repeats make no difference.
+func (c *comparison) join(values []string) string {
+	for _, value := range values {
+		c.budget.Spend(costValue + costByte*len(value))
 	}
-	if delay, ok := r.CrawlDelay(); ok {
-		records.delay = formatSeconds(delay)
-	}
-	v.agentRecords[blocks] = records
-	return records
+	slices.Sort(values)
+	return strings.Join(slices.Compact(values), ", ")
 }
 
 func formatAll[T any](values []T, format func(T) string) []string {
@@ -46,15 +59,6 @@ func formatAll[T any](values []T, format func(T) string) []string {
 		texts[i] = format(v)
 	}
 	return texts
-}
-
-// join joins values in such a way that order and repeats make no difference.
-func (v *version) join(texts []string) string {
-	for _, text := range texts {
-		v.budget.Spend(costValue + costByte*len(text))
-	}
-	slices.Sort(texts)
-	return strings.Join(slices.Compact(texts), ", ")
 }
 
 func formatSeconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) }
@@ -72,34 +76,8 @@ func formatWindow(w robots.Window) string {
 	return midnight.Add(w.Start).Format("1504-") + midnight.Add(w.End).Format("1504")
 }
 
-// agentRecordChanges returns the changes of the records for one crawler.
-func (c *comparison) agentRecordChanges(cr crawler) []RecordChange {
-	was, now := cr.reading.was.recordsFor(cr.was), cr.reading.now.recordsFor(cr.now)
-	search, isKnown := c.recordSearches[[2]*agentRecords{was, now}]
-	if !isKnown {
-		search = []RecordChange{
-			{Key: CrawlDelay, Was: was.delay, Now: now.delay},
-			{Key: RequestRate, Was: was.rates, Now: now.rates},
-			{Key: VisitTime, Was: was.visits, Now: now.visits},
-			{Key: License, Was: was.licenses, Now: now.licenses},
-		}
-		search = slices.DeleteFunc(search, func(change RecordChange) bool { return change.Was == change.Now })
-		search = append(search, c.signalChanges(cr, was.signals, now.signals)...)
-		c.recordSearches[[2]*agentRecords{was, now}] = search
-	}
-	var changes []RecordChange
-	for _, change := range search {
-		change.Agent = cr.name
-		changes = append(changes, forResult(change, cr.reading))
-		if !c.budget.Spend(change.cost()) {
-			break
-		}
-	}
-	return changes
-}
-
-// forResult sets the dialect of a change, and makes its values survive encoding/json.
-func forResult(change RecordChange, r *reading) RecordChange {
+// finish sets the dialect of a change, and makes its values survive encoding/json.
+func (r *reading) finish(change RecordChange) RecordChange {
 	change.Dialect = r.dialect
 	if !utf8.ValidString(change.Was) {
 		change.Was = printable.String(change.Was)
@@ -108,15 +86,6 @@ func forResult(change RecordChange, r *reading) RecordChange {
 		change.Now = printable.String(change.Now)
 	}
 	return change
-}
-
-// fileRecordChanges returns the changes that are not for any one crawler.
-func (c *comparison) fileRecordChanges(r *reading) []RecordChange {
-	changes := slices.Concat(c.policyTokenChanges(r), sitemapChanges(r), hostChanges(r), c.cleanParamChanges(r))
-	for i, change := range changes {
-		changes[i] = forResult(change, r)
-	}
-	return changes
 }
 
 func sitemapChanges(r *reading) []RecordChange {

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,71 +15,39 @@ import (
 // which of their paths match it. So the two files are asked about one path for each
 // combination of lines, and their answers are compared.
 
-// A signalLine is a Content-Signal or Content-Usage line that has been read.
-type signalLine struct {
-	field   statement.Field
-	scope   string                      // its path pattern, or ""
-	answers map[string]statement.Answer // by name; a known use has its name in Content-Signal
-	level   statement.Level
-}
-
-type signalLines []signalLine
-
-func readSignalLines(r *robots.Rules, budget *pathsearch.Budget) signalLines {
-	var lines signalLines
+// signalLines reads a crawler's Content-Signal and Content-Usage lines.
+func (c *comparison) signalLines(r *robots.Rules) []statement.Line {
+	var lines []statement.Line
 	for line := range r.SignalLines() {
-		if budget.Exhausted() {
-			break
-		}
-		lines = append(lines, readSignalLine(line, budget))
+		c.budget.Spend(costMatchSignal + costByte*len(line.Value))
+		lines = append(lines, statement.ReadLine(line.Key, line.Value, line.RefusalsOnly))
 	}
 	return lines
 }
 
-func readSignalLine(written robots.SignalLine, budget *pathsearch.Budget) signalLine {
-	line := statement.ReadLine(written.Key, written.Value, written.RefusalsOnly)
-	costOfReading := costValue + costByte*len(line.Text)
-	budget.Spend(costOfReading)
-
-	summary := line.Summary()
-	answers := make(map[string]statement.Answer)
-	for _, use := range statement.Uses {
-		answers[statement.ContentSignal.Name(use)] = summary.Answers[use]
-	}
-	for item := range statement.Items(line.Field, line.Text) {
-		if item.Use == statement.NoUse && item.Answer != statement.Unstated && budget.Spend(costOfReading) {
-			answers[ascii.ToLower(item.Name)] = line.Says(item.Name)
-		}
-	}
-	maps.DeleteFunc(answers, func(_ string, answer statement.Answer) bool { return answer == statement.Unstated })
-	return signalLine{line.Field, line.Path, answers, summary.Level}
-}
-
-func (a signalLine) equal(b signalLine) bool {
-	return a.field == b.field && a.scope == b.scope && a.level == b.level && maps.Equal(a.answers, b.answers)
-}
-
-// at returns what the lines say about a path: a choice for each of the names, and a
-// level. It reports false if it could not find out.
-func (lines signalLines) at(path string, names []string, budget *pathsearch.Budget) (choices []statement.Choice, level statement.Level, ok bool) {
+// signalsAt returns what the lines say about a path: a choice for each of the names, and
+// a level. It reports false if it could not find out.
+func (c *comparison) signalsAt(lines []statement.Line, path string, names []string) ([]statement.Choice, statement.Level, bool) {
 	var matcher statement.Matcher
 	matcher.Set(path)
 	defer matcher.Free()
-	choices = make([]statement.Choice, len(names))
+	choices, level := make([]statement.Choice, len(names)), statement.NoLevel
 	for _, line := range lines {
-		if !budget.Spend(costMatchSignal + costByte*(len(line.scope)+len(path))) {
-			return nil, level, false
+		c.budget.Spend(costMatchSignal + costByte*(len(line.Path)+len(path)))
+		rank := matcher.Rank(line.Path)
+		if rank == 0 {
+			continue
 		}
-		if rank := matcher.Rank(line.scope); rank > 0 {
-			// A line that does not mention a name still cancels a yes on a shorter path.
-			for i, name := range names {
-				choices[i].Add(line.field, rank, line.answers[name])
-			}
-			budget.Spend(costMatchSignal * len(names))
-			level = level.Narrower(line.level)
+		if !c.budget.Spend((costMatchSignal + costByte*len(line.Text)) * (len(names) + 1)) {
+			break
 		}
+		// A line that does not mention a name still cancels a yes on a shorter path.
+		for i, name := range names {
+			choices[i].Add(line.Field, rank, line.Says(name))
+		}
+		level = level.Narrower(line.Summary().Level)
 	}
-	return choices, level, budget.Spend(costMatchSignal*len(names)) && !matcher.OverLimit()
+	return choices, level, c.budget.Spend(costMatchSignal*len(names)) && !matcher.OverLimit()
 }
 
 // A signalComparison collects the changes between one crawler's lines.
@@ -95,17 +62,22 @@ type signalComparison struct {
 }
 
 // signalChanges returns the changes of the preferences for one crawler.
-func (c *comparison) signalChanges(cr crawler, was, now signalLines) []RecordChange {
-	c.budget.Spend(costMatchSignal * (len(was) + len(now)))
-	if slices.EqualFunc(was, now, signalLine.equal) {
+func (c *comparison) signalChanges(cr crawler) []RecordChange {
+	was, now := c.signalLines(cr.was), c.signalLines(cr.now)
+	if slices.Equal(was, now) {
 		return nil
 	}
 	s := &signalComparison{crawler: cr, budget: c.budget, field: statement.ContentUsage, changed: make(map[string]bool)}
-	var scopes, names []string
+	var scopes []string
+	names := formatAll(statement.Uses[:], statement.ContentSignal.Name)
 	for _, line := range slices.Concat(was, now) {
-		scopes = append(scopes, line.scope)
-		names = slices.AppendSeq(names, maps.Keys(line.answers))
-		if line.field == statement.ContentSignal {
+		scopes = append(scopes, line.Path)
+		for item := range statement.Items(line.Field, line.Text) {
+			if item.Use == statement.NoUse && item.Answer != statement.Unstated {
+				names = append(names, ascii.ToLower(item.Name))
+			}
+		}
+		if line.Field == statement.ContentSignal {
 			s.field = statement.ContentSignal
 		}
 	}
@@ -114,8 +86,8 @@ func (c *comparison) signalChanges(cr crawler, was, now signalLines) []RecordCha
 	names = slices.Compact(names)
 
 	for _, example := range pathsearch.Overlaps(slices.Compact(scopes), c.budget) {
-		before, oldLevel, beforeOK := was.at(example.Path, names, c.budget)
-		after, newLevel, afterOK := now.at(example.Path, names, c.budget)
+		before, oldLevel, beforeOK := c.signalsAt(was, example.Path, names)
+		after, newLevel, afterOK := c.signalsAt(now, example.Path, names)
 		if !beforeOK || !afterOK {
 			c.budget.Unsure = true
 			break

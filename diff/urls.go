@@ -12,26 +12,20 @@ import (
 
 // A urlJudge finds the changes of verdict for given URLs.
 type urlJudge struct {
-	// crawlers are those whose rules differ between the files. Those with the same
-	// rules form a class, for which a URL is judged once.
+	// crawlers are those whose rules differ between the files. They start with the first of
+	// all crawlers, even if its rules are the same. That is "*" if any crawler is a stand-in.
 	crawlers []crawler
-	classOf  []int // for each of crawlers, a place in classes
+	leaders  []int // for each of crawlers, the place of the first that has the same rules
 
-	// classes has the first crawler of each class. It starts with the first of all crawlers,
-	// even if the rules of that one are the same. That is "*" if any crawler is a stand-in.
-	classes []crawler
-
-	cleaners []crawler // those that obey Clean-param, if its lines differ
-
-	incomplete bool // the work limit left some crawlers out
+	cleaners   []crawler // those that obey Clean-param, if its lines differ
+	incomplete bool      // the work limit left some crawlers out
 }
 
 func newURLJudge(c *comparison) *urlJudge {
 	const unchanged = -1
-	all := c.crawlers()
-	j := &urlJudge{classes: all[:1:1]}
-	classes := make(map[[2]*pathsearch.Rules]int)
-	for i, cr := range all {
+	j := new(urlJudge)
+	leaders := make(map[[2]*pathsearch.Rules]int)
+	for i, cr := range c.crawlers() {
 		if c.budget.Exhausted() {
 			j.incomplete = true
 			break
@@ -39,20 +33,17 @@ func newURLJudge(c *comparison) *urlJudge {
 		if r := cr.reading; r.dialect == robots.Yandex && !slices.Equal(r.was.cleanParams, r.now.cleanParams) {
 			j.cleaners = append(j.cleaners, cr)
 		}
-		rules := [2]*pathsearch.Rules{cr.reading.was.compile(cr.was), cr.reading.now.compile(cr.now)}
-		class, isKnown := classes[rules]
-		if !isKnown {
-			if rules[0].Equal(rules[1], c.budget) {
-				class = unchanged
-			} else if i > 0 {
-				class = len(j.classes)
-				j.classes = append(j.classes, cr)
+		was, now := cr.compile()
+		rules := [2]*pathsearch.Rules{was, now}
+		if _, ok := leaders[rules]; !ok {
+			leaders[rules] = len(j.crawlers)
+			if i > 0 && was.Equal(now, c.budget) {
+				leaders[rules] = unchanged
 			}
-			classes[rules] = class
 		}
-		if class != unchanged {
+		if leaders[rules] != unchanged {
 			j.crawlers = append(j.crawlers, cr)
-			j.classOf = append(j.classOf, class)
+			j.leaders = append(j.leaders, leaders[rules])
 		}
 	}
 	return j
@@ -61,30 +52,26 @@ func newURLJudge(c *comparison) *urlJudge {
 // A decisionPair is what the two files say about a URL.
 type decisionPair struct{ was, now robots.Decision }
 
-func (p *decisionPair) isKnown() bool { return isVerdict(p.was) && isVerdict(p.now) }
-
-// judge overwrites pairs, which has a place for each class.
+// judge overwrites pairs, which has a place for each crawler.
 func (j *urlJudge) judge(url string, pairs []decisionPair) Result {
-	result := Result{Incomplete: j.incomplete}
+	result := Result{Records: j.cleanChanges(url), Incomplete: j.incomplete}
 	target := url
 	if _, path, _ := origin.Split(url); strings.HasPrefix(path, "/") && len(url) <= pattern.MaxPath {
 		target = path // so that each Explain need not skip the host again
 	}
-	for i := range j.classes {
-		p := &pairs[i]
-		p.was = j.classes[i].was.Explain(target)
-		p.now = j.classes[i].now.Explain(target)
-		result.Incomplete = result.Incomplete || !p.isKnown()
-	}
-	for i := range j.crawlers {
-		cr, p, first := &j.crawlers[i], &pairs[j.classOf[i]], &pairs[0]
-		isSeenByFirst := first.was.Allowed == p.was.Allowed && first.now.Allowed == p.now.Allowed
-		if p.was.Allowed == p.now.Allowed || !p.isKnown() || cr.isStandIn && isSeenByFirst {
-			continue
+	for i, cr := range j.crawlers {
+		p, first := &pairs[j.leaders[i]], &pairs[0]
+		if j.leaders[i] == i {
+			p.was, p.now = cr.was.Explain(target), cr.now.Explain(target)
 		}
-		result.Verdicts = append(result.Verdicts, cr.asOwn(Change{Path: url, Was: p.was, Now: p.now, Dialect: cr.reading.dialect}))
+		isSeenByFirst := first.was.Allowed == p.was.Allowed && first.now.Allowed == p.now.Allowed
+		switch {
+		case !isVerdict(p.was) || !isVerdict(p.now):
+			result.Incomplete = true
+		case p.was.Allowed != p.now.Allowed && (!cr.isStandIn || !isSeenByFirst):
+			result.Verdicts = append(result.Verdicts, cr.asOwn(Change{Path: url, Was: p.was, Now: p.now}))
+		}
 	}
-	result.Records = j.cleanChanges(url)
 	return result
 }
 
@@ -102,7 +89,7 @@ func (j *urlJudge) cleanChanges(url string) []RecordChange {
 	var changes []RecordChange
 	for _, cr := range j.cleaners {
 		if cr.now.Allowed(url) && (!cr.isStandIn || changes == nil) {
-			changes = append(changes, forResult(RecordChange{Key: CleanParam, Agent: cr.name, Was: was, Now: now, Path: url}, r))
+			changes = append(changes, r.finish(RecordChange{Key: CleanParam, Agent: cr.name, Was: was, Now: now, Path: url}))
 		}
 	}
 	return changes

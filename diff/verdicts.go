@@ -11,27 +11,11 @@ import (
 
 // verdictChanges returns the changes of verdict for one crawler.
 func (c *comparison) verdictChanges(cr crawler) []Change {
-	rules := [2]*pathsearch.Rules{cr.reading.was.compile(cr.was), cr.reading.now.compile(cr.now)}
-	search, isRepeat := c.verdictSearches[rules]
-	if !isRepeat {
-		search = c.searchVerdicts(cr, rules[0], rules[1])
-		c.verdictSearches[rules] = search
-	}
-	var changes []Change
-	for _, change := range search {
-		if isRepeat && !c.budget.Spend(change.cost()) {
-			break
-		}
-		changes = append(changes, cr.asOwn(change))
-	}
-	return changes
-}
-
-func (c *comparison) searchVerdicts(cr crawler, was, now *pathsearch.Rules) []Change {
+	was, now := cr.compile()
 	var changes []Change
 	for example := range pathsearch.AllDifferences(was, now, c.budget) {
 		// Each example is confirmed by the matcher that crawlers call.
-		change := Change{Path: example.Path, Filler: example.Filler, Dialect: cr.reading.dialect}
+		change := Change{Path: example.Path, Filler: example.Filler}
 		change.Was, change.Now = cr.was.Explain(example.Path), cr.now.Explain(example.Path)
 		if !isVerdict(change.Was) || !isVerdict(change.Now) || change.Was.Allowed == change.Now.Allowed {
 			c.budget.Unsure = true
