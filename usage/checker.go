@@ -25,9 +25,8 @@ type checker struct {
 	matcher  statement.Matcher // for the URL's path
 	metaTags []page.Meta
 	result   Result
+	level    statement.Level
 
-	answers [statement.UseCount]robots.Preference
-	level   statement.Level
 	// similar counts the evidence by use, answer, and whether it counted.
 	similar [statement.UseCount][robots.No + 1][2]uint8
 }
@@ -35,9 +34,7 @@ type checker struct {
 // checkPath is like [Check] for one spelling of the URL's path.
 func checkPath(in Input, path string, problems []Problem) Result {
 	c := checker{in: in}
-	for _, p := range problems {
-		c.addProblem(p.Place, p.Cause)
-	}
+	c.result.Problems = slices.Clone(problems)
 	c.result.Agent = clip(agent.Name(in.Agent))
 	c.result.URL = clip(origin.Redact(in.URL))
 
@@ -67,9 +64,10 @@ func checkPath(in Input, path string, problems []Problem) Result {
 	if !c.readPolicyToken(token) {
 		return c.giveUp(tooComplex)
 	}
-	c.readSignalLines(rules, token)
+	c.readSignalLines(signalLines(rules, token))
 	c.readLicenses(file, rules)
-	c.readResponseStatements()
+	c.readResponseStatements(statement.ContentUsage)
+	c.readResponseStatements(statement.ContentSignal)
 	c.readDirectives()
 	c.readNoArchive()
 	c.readTDMRep()
@@ -101,34 +99,22 @@ func (c *checker) setPage() {
 	}
 }
 
-// A finding is what a statement says about one use.
-type finding struct {
-	use    statement.Use
-	says   robots.Preference
-	reason Reason // why it does not count, or ""
-}
-
-// add records a finding.
-func (c *checker) add(src *source, f finding) {
-	if f.says == robots.Yes && f.reason == "" && !c.result.Allowed {
-		f.reason = NotAllowed
+// add records what a statement says. It counts unless it has a Reason.
+func (c *checker) add(e Evidence) {
+	if e.Says == robots.Yes && e.Reason == "" && !c.result.Allowed {
+		e.Reason = NotAllowed
 	}
 	counted := 0
-	if f.reason == "" {
-		counted = 1
-		c.answers[f.use] = max(c.answers[f.use], f.says) // No is greater than Yes
+	if e.Reason == "" {
+		e.Counted, counted = true, 1
 	}
-
-	similar := &c.similar[f.use][f.says][counted]
+	similar := &c.similar[slices.Index(useNames[:], e.Use)][e.Says][counted]
 	if *similar == maxSimilar {
 		c.result.Omitted++
 		return
 	}
 	*similar++
-
-	e := src.evidence()
-	e.Use, e.Says = useNames[f.use], f.says
-	e.Counted, e.Reason = f.reason == "", f.reason
+	e.Text = strings.Clone(clip(e.Text)) // A part of the input would keep all of it in memory.
 	c.result.Evidence = append(c.result.Evidence, e)
 }
 
@@ -141,33 +127,23 @@ func (c *checker) addProblem(place Place, cause string) {
 // known which statements apply to the URL.
 func (c *checker) giveUp(cause string) Result {
 	c.addProblem(InURL, cause)
-	for _, use := range statement.Uses {
-		c.answers[use] = robots.No
-	}
+	c.result.Training, c.result.AIInput, c.result.Search = robots.No, robots.No, robots.No
 	return c.finish()
 }
 
-// finish withholds the consent that an unread source might have overruled, and
-// returns the result.
+// finish takes the answers from the evidence, and returns the result. It withholds the
+// consent that an unread source might have overruled.
 func (c *checker) finish() Result {
 	r := &c.result
-	for _, use := range statement.Uses {
-		if !r.inDoubt(useNames[use]) {
-			continue
-		}
-		if c.answers[use] == robots.Yes {
-			c.answers[use] = robots.Unstated
-		}
-		for i := range r.Evidence {
-			e := &r.Evidence[i]
-			if e.Use == useNames[use] && e.Says == robots.Yes && e.Counted {
-				e.Counted, e.Reason = false, Incomplete
-			}
+	for i := range r.Evidence {
+		switch e := &r.Evidence[i]; {
+		case !e.Counted || e.Says == robots.Unstated:
+		case e.Says == robots.Yes && r.inDoubt(e.Use):
+			e.Counted, e.Reason = false, Incomplete
+		default:
+			*r.answer(e.Use) = max(*r.answer(e.Use), e.Says) // No is greater than Yes.
 		}
 	}
-	r.Training = c.answers[statement.Training]
-	r.AIInput = c.answers[statement.AIInput]
-	r.Search = c.answers[statement.Search]
 
 	// The widest level is consent, so it counts only where a yes would.
 	consentCounts := r.Allowed && !r.inDoubt(AIInput)
@@ -187,7 +163,7 @@ func (c *checker) appendURL(list []string, url string) []string {
 	if slices.Contains(list, url) {
 		return list
 	}
-	return append(list, strings.Clone(url)) // A part of a file would keep all of it in memory.
+	return append(list, strings.Clone(url))
 }
 
 // clip makes s fit for a Result. It returns valid UTF-8, which survives JSON, and

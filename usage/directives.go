@@ -14,13 +14,15 @@ const robotsHeader = "X-Robots-Tag"
 
 // readDirectives reads X-Robots-Tag and the robots meta tags.
 func (c *checker) readDirectives() {
-	c.eachDirective(mayNameUse, func(src source, d robots.Directive, againstYes Reason) {
-		f := findingOf(d)
-		if f.says == robots.Yes {
-			f.reason = againstYes
-		}
-		if f.use != statement.NoUse {
-			c.add(&src, f)
+	c.eachDirective(mayNameUse, func(e Evidence, d robots.Directive, againstYes Reason) {
+		switch use, says := meaningOf(d); {
+		case use == "":
+		case says == robots.No:
+			c.add(e.saying(use, says, ""))
+		case says == robots.Yes:
+			c.add(e.saying(use, says, againstYes))
+		default:
+			c.add(e.saying(use, says, Malformed))
 		}
 	})
 }
@@ -31,41 +33,37 @@ func (c *checker) readDirectives() {
 // It starts with the header lines and the tags themselves, whose text is known, and
 // skips those for whose text mayMatter is false. It then visits any other directives
 // of the page's Tags.
-func (c *checker) eachDirective(mayMatter func(string) bool, visit func(src source, d robots.Directive, againstYes Reason)) {
-	var seen map[robots.Directive]bool
-	read := func(tags robots.Tags, src source, placed bool) {
+func (c *checker) eachDirective(mayMatter func(string) bool, visit func(e Evidence, d robots.Directive, againstYes Reason)) {
+	seen := make(map[robots.Directive]bool)
+	read := func(tags robots.Tags, e Evidence, placed bool) {
 		directives := tags.Trace(c.in.Agent, c.in.Fallbacks...)
 		reason := doubt(hasUnknownWord(directives), placed)
 		for _, d := range directives {
-			if seen == nil {
-				seen = make(map[robots.Directive]bool)
-			}
 			seen[withoutSource(d)] = true
-			visit(src, d, reason)
+			visit(e, d, reason)
 		}
 	}
 
 	for _, value := range headerValues(c.in.Header, robotsHeader) {
 		if mayMatter(value) {
-			read(robots.ParseXRobotsTag(value), headerSource(ViaDirective, robotsHeader, value), true)
+			read(robots.ParseXRobotsTag(value), fromHeader(ViaDirective, robotsHeader, value), true)
 		}
 	}
 	if c.in.Page == nil {
 		return
 	}
-	for i := range c.metaTags {
-		tag := &c.metaTags[i]
+	for _, tag := range c.metaTags {
 		if mayMatter(tag.Name) || mayMatter(tag.Content) {
 			tags, standard := directivesOf(tag)
 			// The body may hold text that visitors wrote.
-			read(tags, tagSource(ViaDirective, tag), standard && tag.InHead)
+			read(tags, fromTag(ViaDirective, tag), standard && tag.InHead)
 		}
 	}
 	directives := c.in.Page.Tags.Trace(c.in.Agent, c.in.Fallbacks...)
 	unknown := hasUnknownWord(directives)
 	for _, d := range directives {
 		if !seen[withoutSource(d)] {
-			visit(directiveSource(d), d, doubt(unknown, d.Source != robots.InBody))
+			visit(fromDirective(d), d, doubt(unknown, d.Source != robots.InBody))
 		}
 	}
 }
@@ -95,7 +93,7 @@ func mayNameUse(s string) bool {
 
 // directivesOf returns the directives of a meta tag, and whether the tag has the
 // standard form. In the other forms only a refusal counts.
-func directivesOf(tag *page.Meta) (tags robots.Tags, standard bool) {
+func directivesOf(tag page.Meta) (tags robots.Tags, standard bool) {
 	switch {
 	case isNamed(tag, robotsHeader):
 		return robots.ParseXRobotsTag(tag.Content), false
@@ -112,50 +110,37 @@ func withoutSource(d robots.Directive) robots.Directive {
 	return d
 }
 
-// directiveSource describes a directive whose header line or tag is not known.
-func directiveSource(d robots.Directive) source {
+// fromDirective describes a directive whose header line or tag is not known.
+func fromDirective(d robots.Directive) Evidence {
 	text := d.String()
 	if d.Agent != "" {
 		text = d.Agent + ": " + text
 	}
 	if d.Source == robots.InHeader {
-		return headerSource(ViaDirective, robotsHeader, text)
+		return fromHeader(ViaDirective, robotsHeader, text)
 	}
-	return source{channel: ViaDirective, place: InPage, value: text}
+	return Evidence{Channel: ViaDirective, Place: InPage, Text: text}
 }
 
-// findingOf returns what a directive says. The use is NoUse if it is not about usage.
-func findingOf(d robots.Directive) finding {
-	if isRefusalDirective(d.Name) {
-		return finding{use: statement.Training, says: robots.No}
-	}
-	f := finding{use: statement.UseOf(d.Name)}
+// meaningOf returns what a directive says. The use is "" if it is not about usage.
+func meaningOf(d robots.Directive) (Use, robots.Preference) {
+	use := useNames[statement.UseOf(d.Name)]
 	value := strings.Trim(d.Value, `"'./ `)
 	switch {
-	case f.use == statement.NoUse:
-		return misplacedRefusal(d)
-	case ascii.HasPrefixFold(value, "disallow") || statement.IsRefusalWord(value):
-		f.says = robots.No
-	case d.Status == robots.Valid:
-		f.says = robots.Yes
-	default:
-		f.reason = Malformed
-	}
-	return f
-}
-
-// misplacedRefusal finds an item such as "ai-train=no" among the directives.
-func misplacedRefusal(d robots.Directive) finding {
-	if d.Status != robots.UnknownName {
-		return finding{}
-	}
-	summary := statement.Summarize(statement.ContentSignal, d.String())
-	for _, use := range statement.Uses {
-		if summary.Answers[use] == statement.No {
-			return finding{use: use, says: robots.No}
+	case isRefusalDirective(d.Name):
+		return Training, robots.No
+	case use == "" && d.Status == robots.UnknownName:
+		// It may be a misplaced item such as "ai-train=no".
+		summary := statement.Summarize(statement.ContentSignal, d.String())
+		if i := slices.Index(summary.Answers[:], statement.No); i >= 0 {
+			return useNames[i], robots.No
 		}
+	case ascii.HasPrefixFold(value, "disallow") || statement.IsRefusalWord(value):
+		return use, robots.No
+	case d.Status == robots.Valid:
+		return use, robots.Yes
 	}
-	return finding{}
+	return use, robots.Unstated
 }
 
 // isRefusalDirective reports whether name is noai, noimageai or noml. It ignores

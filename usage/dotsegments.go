@@ -27,12 +27,23 @@ func check(in Input, problems []Problem) Result {
 // levelsByStrictness starts with the level that is consent.
 var levelsByStrictness = []UseLevel{Full, "", Reference, Immediate}
 
-// restrict combines r with the result for another spelling of the same URL.
+// restrict combines r with the result for another spelling of the same URL. Where that
+// has the stricter answer for a use, r takes the answer and its evidence.
 func (r *Result) restrict(other Result) {
-	for _, use := range statement.Uses {
+	for _, use := range uses {
 		own, theirs := statement.Answer(*r.answer(use)), statement.Answer(*other.answer(use))
-		if statement.Both(own, theirs) != own {
-			r.takeAnswer(other, use)
+		if statement.Both(own, theirs) == own {
+			continue
+		}
+		*r.answer(use) = *other.answer(use)
+		r.Evidence = slices.DeleteFunc(r.Evidence, func(e Evidence) bool { return e.Use == use })
+		for _, e := range other.Evidence {
+			if e.Use == use {
+				r.Evidence = append(r.Evidence, e)
+			}
+		}
+		if use == Training {
+			r.Policies = other.Policies
 		}
 	}
 	if slices.Index(levelsByStrictness, other.UseLevel) > slices.Index(levelsByStrictness, r.UseLevel) {
@@ -42,19 +53,5 @@ func (r *Result) restrict(other Result) {
 		if !slices.Contains(r.Problems, p) {
 			r.Problems = append(r.Problems, p)
 		}
-	}
-}
-
-// takeAnswer replaces r's answer for one use, and its evidence, with those of other.
-func (r *Result) takeAnswer(other Result, use statement.Use) {
-	*r.answer(use) = *other.answer(use)
-	r.Evidence = slices.DeleteFunc(r.Evidence, func(e Evidence) bool { return e.Use == useNames[use] })
-	for _, e := range other.Evidence {
-		if e.Use == useNames[use] {
-			r.Evidence = append(r.Evidence, e)
-		}
-	}
-	if use == statement.Training {
-		r.Policies = other.Policies
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 // readLicenses lists the RSL licenses that robots.txt, the Link header and the page name.
 func (c *checker) readLicenses(file *robots.File, rules *robots.Rules) {
-	add := func(src source, url string) {
-		c.add(&src, finding{})
+	add := func(e Evidence, url string) {
+		c.add(e)
 		c.result.Licenses = c.appendURL(c.result.Licenses, url)
 	}
 	lines := rules.Licenses()
@@ -21,18 +21,18 @@ func (c *checker) readLicenses(file *robots.File, rules *robots.Rules) {
 		lines = lastLicenses(file)
 	}
 	for _, line := range lines {
-		add(lineSource(ViaLicense, line), line.Value)
+		add(fromLine(ViaLicense, line), line.Value)
 	}
 	for _, value := range headerValues(c.in.Header, "Link") {
 		for link := range httpmsg.Links(http.Header{"Link": {value}}) {
 			if url := ascii.Trim(link.Target); link.IsRSLLicense() && url != "" {
-				add(headerSource(ViaLicense, "Link", value), url)
+				add(fromHeader(ViaLicense, "Link", value), url)
 			}
 		}
 	}
 	if c.in.Page != nil {
 		for _, url := range c.in.Page.Licenses {
-			add(source{channel: ViaLicense, place: InPage, value: url}, url)
+			add(Evidence{Channel: ViaLicense, Place: InPage, Text: url}, url)
 		}
 	}
 }
@@ -40,7 +40,6 @@ func (c *checker) readLicenses(file *robots.File, rules *robots.Rules) {
 // lastLicenses returns the License lines below the last User-agent line. Sites add a
 // line for all crawlers at the end of the file, where it lands in the last group.
 func lastLicenses(file *robots.File) []robots.Record {
-	isLicense := func(r robots.Record) bool { return ascii.EqualFold(r.Key, syntax.License.Key()) && r.Value != "" }
 	if !slices.ContainsFunc(file.Unknown(), isLicense) {
 		return nil
 	}
@@ -54,4 +53,8 @@ func lastLicenses(file *robots.File) []robots.Record {
 		}
 	}
 	return lines
+}
+
+func isLicense(r robots.Record) bool {
+	return ascii.EqualFold(r.Key, syntax.License.Key()) && r.Value != ""
 }

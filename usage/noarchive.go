@@ -31,24 +31,24 @@ func (c *checker) readNoArchive() {
 		return
 	}
 
-	var noArchive []source
+	var noArchive []Evidence
 	var replaced Reason
-	c.eachDirective(mayNameCopy, func(src source, d robots.Directive, againstYes Reason) {
+	c.eachDirective(mayNameCopy, func(e Evidence, d robots.Directive, againstYes Reason) {
 		switch {
 		case d.Name == "noarchive":
-			noArchive = append(noArchive, src)
+			noArchive = append(noArchive, e)
 		case d.Name == "nocache" && crawler.NoCacheLimitsAI:
-			c.add(&src, finding{use: statement.Training, says: robots.No})
+			c.add(e.saying(Training, robots.No, ""))
 			c.level = c.level.Narrower(statement.Reference)
 			if againstYes != Misplaced { // It lifts a refusal, so it must stand where a yes would count.
 				replaced = Replaced
 			}
 		}
 	})
-	for _, src := range noArchive {
-		c.add(&src, finding{use: statement.Training, says: robots.No})
+	for _, e := range noArchive {
+		c.add(e.saying(Training, robots.No, ""))
 		if crawler.NoArchiveBarsAIInput {
-			c.add(&src, finding{use: statement.AIInput, says: robots.No, reason: replaced})
+			c.add(e.saying(AIInput, robots.No, replaced))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -42,11 +43,7 @@ type Result struct {
 // every source that could have said no was read. A site that says nothing passes; to
 // require consent, compare the answer with [robots.Yes].
 func (r Result) MayUse(use Use) bool {
-	i := slices.Index(useNames[:], use)
-	if use == "" || i < 0 || !r.Allowed || *r.answer(statement.Use(i)) == robots.No {
-		return false
-	}
-	return !r.inDoubt(use)
+	return slices.Contains(uses, use) && r.Allowed && *r.answer(use) != robots.No && !r.inDoubt(use)
 }
 
 // inDoubt reports whether a source that could have refused the use was not read.
@@ -56,18 +53,17 @@ func (r *Result) inDoubt(use Use) bool {
 	})
 }
 
-func (r *Result) answer(use statement.Use) *robots.Preference {
-	return [...]*robots.Preference{statement.Training: &r.Training, statement.AIInput: &r.AIInput, statement.Search: &r.Search}[use]
+func (r *Result) answer(use Use) *robots.Preference {
+	return [...]*robots.Preference{&r.Training, &r.AIInput, &r.Search}[slices.Index(uses, use)]
 }
 
 // String returns the three answers and any problems, in a line that is safe to log.
 func (r Result) String() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "training: %v, AI input: %v, search: %v", r.Training, r.AIInput, r.Search)
+	s := fmt.Sprintf("training: %v, AI input: %v, search: %v", r.Training, r.AIInput, r.Search)
 	for _, p := range r.Problems {
-		fmt.Fprintf(&b, "; %v", p)
+		s += "; " + p.String()
 	}
-	return b.String()
+	return s
 }
 
 // formatVersion is the version of a Result's JSON.
@@ -184,7 +180,10 @@ const (
 	Search   Use = "search"
 )
 
-var useNames = [statement.UseCount]Use{statement.Training: Training, statement.AIInput: AIInput, statement.Search: Search}
+var (
+	useNames = [statement.UseCount]Use{statement.Training: Training, statement.AIInput: AIInput, statement.Search: Search}
+	uses     = useNames[statement.Training:]
+)
 
 // A UseLevel is the value of "use" in Content-Signal, which says how much of a
 // document may be kept and reused. It is empty if the site gives none.
@@ -248,8 +247,5 @@ var descriptions = map[Reason]string{
 
 // Description returns the reason as a clause, such as "it is not well formed".
 func (r Reason) Description() string {
-	if text, ok := descriptions[r]; ok {
-		return text
-	}
-	return string(r)
+	return cmp.Or(descriptions[r], string(r))
 }

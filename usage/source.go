@@ -3,66 +3,38 @@ package usage
 import (
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/page"
 )
 
-// A source is the line, header, tag or entry that holds a statement. Its parts are
-// joined into a text only if the statement is kept as evidence, since a site can
-// make far more statements than are kept.
-type source struct {
-	channel Channel
-	place   Place
-	line    int        // in robots.txt
-	name    string     // the line's key or the header's name
-	value   string     // what follows the name, or else the whole text
-	tag     *page.Meta // if not nil, the text is this tag
+// These functions make the Evidence for a line, a header or a tag. The caller adds
+// what it says.
+
+func fromLine(channel Channel, line robots.Record) Evidence {
+	return Evidence{Channel: channel, Place: InRobotsTxt, Line: line.Line, Text: line.Key + ": " + line.Value}
 }
 
-func lineSource(channel Channel, line robots.Record) source {
-	return source{channel: channel, place: InRobotsTxt, line: line.Line, name: line.Key, value: line.Value}
+func fromHeader(channel Channel, name, value string) Evidence {
+	return Evidence{Channel: channel, Place: InHeader, Header: name, Text: value}
 }
 
-func headerSource(channel Channel, name, value string) source {
-	return source{channel: channel, place: InHeader, name: name, value: value}
-}
-
-func tagSource(channel Channel, tag *page.Meta) source {
-	return source{channel: channel, place: InPage, tag: tag}
-}
-
-// evidence returns the place and text of s. The text shares no memory with the
-// input, which may be large.
-func (s *source) evidence() Evidence {
-	e := Evidence{Channel: s.channel, Place: s.place, Line: s.line}
-	switch {
-	case s.tag != nil:
-		e.Text = tagText(s.tag)
-	case s.place == InRobotsTxt:
-		e.Text = s.name + ": " + head(s.value)
-	default:
-		e.Header = s.name
-		e.Text = strings.Clone(head(s.value))
-	}
-	e.Text = clip(e.Text)
-	return e
-}
-
-func tagText(m *page.Meta) string {
+func fromTag(channel Channel, m page.Meta) Evidence {
 	text := "<meta"
 	for _, attribute := range [...][2]string{{"name", m.Name}, {"http-equiv", m.HTTPEquiv}, {"property", m.Property}} {
 		if attribute[1] != "" {
-			text += " " + attribute[0] + `="` + head(attribute[1]) + `"`
+			text += " " + attribute[0] + `="` + attribute[1] + `"`
 		}
 	}
-	return text + ` content="` + head(m.Content) + `">`
+	return Evidence{Channel: channel, Place: InPage, Text: text + ` content="` + m.Content + `">`}
 }
 
-// head returns as much of s as clip needs, so that a long value is not copied.
-func head(s string) string { return s[:min(len(s), maxText+1)] }
+// saying returns e with what it says about a use, and the reason why that does not count, or "".
+func (e Evidence) saying(use Use, says robots.Preference, reason Reason) Evidence {
+	e.Use, e.Says, e.Reason = use, says, reason
+	return e
+}
 
 // headerValues is like [http.Header.Values], and also finds the name in a header
 // that was filled in by hand, whose keys may be in any case.
@@ -82,6 +54,6 @@ func headerValues(h http.Header, name string) []string {
 }
 
 // isNamed reports whether a meta tag gives the name in any of the attributes that sites use for it.
-func isNamed(m *page.Meta, name string) bool {
+func isNamed(m page.Meta, name string) bool {
 	return ascii.EqualFold(m.Name, name) || ascii.EqualFold(m.HTTPEquiv, name) || ascii.EqualFold(m.Property, name)
 }

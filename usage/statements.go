@@ -20,68 +20,56 @@ var fields = [...]struct {
 	statement.ContentSignal: {ViaContentSignal, "Content-Signals"},
 }
 
-// eachSignalLine calls visit for the crawler's lines, and then for the other lines
-// under the policy token, where a refusal is meant for every crawler. It also
-// passes the reason why a yes on the line does not count, or "".
-func eachSignalLine(rules, token *robots.Rules, visit func(line robots.SignalLine, againstYes Reason)) {
-	hasToken := token.Agent() != ""
-	var visited []int // line numbers, in order
+// signalLines returns the crawler's lines, and then the other lines under the policy
+// token. A refusal there is meant for every crawler, as if it stood above all groups.
+func signalLines(rules, token *robots.Rules) []robots.SignalLine {
+	var lines []robots.SignalLine
 	for line := range rules.SignalLines() {
-		switch {
-		case line.AboveGroups:
-			visit(line, Misplaced)
-		case line.RefusalsOnly:
-			visit(line, Malformed) // Its key is misspelt, or it lacks its colon.
-		default:
-			visit(line, "")
-		}
-		if hasToken {
-			visited = append(visited, line.Line)
-		}
+		lines = append(lines, line)
 	}
-	if !hasToken {
-		return
-	}
+	own := lines
 	for line := range token.SignalLines() {
-		if _, found := slices.BinarySearch(visited, line.Line); !found {
-			visit(line, Misplaced)
+		if _, isOwn := slices.BinarySearchFunc(own, line, func(a, b robots.SignalLine) int { return a.Line - b.Line }); !isOwn {
+			line.AboveGroups, line.RefusalsOnly = true, true
+			lines = append(lines, line)
 		}
 	}
+	return lines
 }
 
 // readSignalLines reads all the lines before it adds any, because whether a line counts
 // depends on the lines after it.
-func (c *checker) readSignalLines(rules, token *robots.Rules) {
+func (c *checker) readSignalLines(lines []robots.SignalLine) {
 	type reading struct {
-		record     robots.Record
-		againstYes Reason
-		summary    statement.Summary
-		field      statement.Field
-		rank       uint32 // of the line's path; 0 if that does not match
+		summary statement.Summary
+		field   statement.Field
+		rank    uint32 // of the line's path; 0 if that does not match
 	}
-	readings := make([]reading, 0, 4) // enough for most sites
+	readings := make([]reading, len(lines))
 	var choices [statement.UseCount]statement.Choice
-	eachSignalLine(rules, token, func(line robots.SignalLine, againstYes Reason) {
-		l := statement.ReadLine(line.Key, line.Value, againstYes != "" || !c.result.Allowed)
-		record := robots.Record{Key: line.Key, Value: line.Value, Line: line.Line}
-		r := reading{record, againstYes, statement.Summarize(l.Field, l.Text), l.Field, c.matcher.Rank(l.Path)}
-		readings = append(readings, r)
+	for i, line := range lines {
+		l := statement.ReadLine(line.Key, line.Value, line.RefusalsOnly || !c.result.Allowed)
+		r := reading{statement.Summarize(l.Field, l.Text), l.Field, c.matcher.Rank(l.Path)}
+		readings[i] = r
 		if r.rank == 0 {
-			return
+			continue
 		}
 		for _, use := range statement.Uses {
 			choices[use].Add(l.Field, r.rank, l.Counted(r.summary.Answers[use]))
 		}
-	})
+	}
 
-	for _, r := range readings {
-		src := lineSource(fields[r.field].channel, r.record)
-		c.addSummary(&src, &r.summary, func(use statement.Use, answer statement.Answer) Reason {
+	for i, line := range lines {
+		r := readings[i]
+		e := fromLine(fields[r.field].channel, robots.Record{Key: line.Key, Value: line.Value, Line: line.Line})
+		c.addSummary(e, r.summary, func(use statement.Use, answer statement.Answer) Reason {
 			switch {
 			case r.rank == 0:
 				return OtherPath
-			case answer == statement.Yes && r.againstYes != "":
-				return r.againstYes
+			case answer == statement.Yes && line.AboveGroups:
+				return Misplaced
+			case answer == statement.Yes && line.RefusalsOnly:
+				return Malformed // Its key is misspelt, or it lacks its colon.
 			case use != statement.NoUse && !choices[use].Counts(r.field, r.rank, answer):
 				return Replaced
 			}
@@ -90,31 +78,16 @@ func (c *checker) readSignalLines(rules, token *robots.Rules) {
 	}
 }
 
-// readResponseStatements reads the headers, and the meta tags that imitate them.
-func (c *checker) readResponseStatements() {
-	for _, field := range [...]statement.Field{statement.ContentUsage, statement.ContentSignal} {
-		channel, plural := fields[field].channel, fields[field].plural
-		for _, value := range headerValues(c.in.Header, plural) {
-			c.addStatement(headerSource(channel, plural, value), field, value, rejectYes(Malformed))
-		}
-		c.readStatementHeader(field)
-		for i := range c.metaTags {
-			tag := &c.metaTags[i]
-			if isNamed(tag, field.String()) {
-				c.addStatement(tagSource(channel, tag), field, tag.Content, rejectYes(Misplaced))
-			}
-		}
+// readResponseStatements reads the headers of a field, and the meta tags that imitate them.
+func (c *checker) readResponseStatements(field statement.Field) {
+	channel, plural := fields[field].channel, fields[field].plural
+	for _, value := range headerValues(c.in.Header, plural) {
+		c.addSummary(fromHeader(channel, plural, value), statement.Summarize(field, value), rejectYes(Malformed))
 	}
-}
 
-// readStatementHeader reads a Content-Usage or Content-Signal header. A refusal on
-// any of its lines counts. HTTP joins the lines into one value, so consent must be
-// found in that value too.
-func (c *checker) readStatementHeader(field statement.Field) {
+	// A refusal on any of a header's lines counts. HTTP joins the lines into one value,
+	// so consent must be found in that value too.
 	values := headerValues(c.in.Header, field.String())
-	if len(values) == 0 {
-		return
-	}
 	joined := statement.Summarize(field, strings.Join(values, ", "))
 	whyNot := func(use statement.Use, answer statement.Answer) Reason {
 		if answer == statement.Yes && use != statement.NoUse && joined.Answers[use] == statement.Unstated {
@@ -123,7 +96,13 @@ func (c *checker) readStatementHeader(field statement.Field) {
 		return ""
 	}
 	for _, value := range values {
-		c.addStatement(headerSource(fields[field].channel, field.String(), value), field, value, whyNot)
+		c.addSummary(fromHeader(channel, field.String(), value), statement.Summarize(field, value), whyNot)
+	}
+
+	for _, tag := range c.metaTags {
+		if isNamed(tag, field.String()) {
+			c.addSummary(fromTag(channel, tag), statement.Summarize(field, tag.Content), rejectYes(Misplaced))
+		}
 	}
 }
 
@@ -142,40 +121,28 @@ func rejectYes(reason Reason) reasonFunc {
 	}
 }
 
-func (c *checker) addStatement(src source, field statement.Field, text string, whyNot reasonFunc) {
-	summary := statement.Summarize(field, text)
-	c.addSummary(&src, &summary, whyNot)
-}
-
-// addSummary adds the findings of one statement.
-func (c *checker) addSummary(src *source, s *statement.Summary, whyNot reasonFunc) {
-	namesUse := false
+// addSummary adds the evidence of one statement.
+func (c *checker) addSummary(e Evidence, s statement.Summary, whyNot reasonFunc) {
 	for _, use := range statement.Uses {
-		if !s.Mentions[use] {
-			continue
-		}
-		namesUse = true
-		f := finding{use: use, reason: Malformed}
 		if answer := s.Answers[use]; answer != statement.Unstated {
-			f.says = robots.Preference(answer)
-			f.reason = whyNot(use, answer)
+			c.add(e.saying(useNames[use], robots.Preference(answer), whyNot(use, answer)))
+		} else if s.Mentions[use] {
+			c.add(e.saying(useNames[use], robots.Unstated, Malformed))
 		}
-		c.add(src, f)
 	}
 
-	var reason Reason
 	switch s.Level {
 	case statement.NoLevel:
-		reason = UnknownUse
+		e.Reason = UnknownUse
 	case statement.Full:
-		reason = whyNot(statement.NoUse, statement.Yes)
+		e.Reason = whyNot(statement.NoUse, statement.Yes)
 	default:
-		reason = whyNot(statement.NoUse, statement.No)
+		e.Reason = whyNot(statement.NoUse, statement.No)
 	}
-	if reason == "" {
+	if e.Reason == "" {
 		c.level = c.level.Narrower(s.Level)
 	}
-	if !namesUse {
-		c.add(src, finding{reason: reason})
+	if !slices.Contains(s.Mentions[:], true) {
+		c.add(e)
 	}
 }

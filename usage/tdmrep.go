@@ -1,12 +1,11 @@
 package usage
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/statement"
 )
 
 // TDMRep, the Text and Data Mining Reservation Protocol, has three layers: the
@@ -39,128 +38,89 @@ func parseReservation(value string) reservation {
 	}
 	// A proxy joins repeated headers with commas, and <meta content=1/> gives "1/".
 	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(",;/\"' \t\r\n", r) }) {
-		if slices.ContainsFunc(reservedWords, func(w string) bool { return ascii.EqualFold(word, w) }) {
+		switch ascii.ToLower(word) {
+		case "1", "1.0", "true", "yes":
 			return reserved
 		}
 	}
 	return invalidReservation
 }
 
-var reservedWords = []string{"1", "1.0", "true", "yes"}
+// tdmLayers collects what the layers say, in order. Each layer is a [Place].
+type tdmLayers struct {
+	evidence []Evidence
+	deciding Place // the last layer with a reservation that counts, or ""
 
-// A tdmStatement is one tdm-reservation.
-type tdmStatement struct {
-	source    source
-	value     reservation
-	misplaced bool // it stands where it can reserve a page but not release one
+	policies    []string // those of the last layer that has any
+	policyPlace Place
 }
 
-// counts reports whether s replaces the earlier layers.
-func (s tdmStatement) counts() bool {
-	return s.value == reserved || s.value == notReserved && !s.misplaced
+// add adds one tdm-reservation. If it is misplaced, it can reserve a page but not release one.
+func (l *tdmLayers) add(e Evidence, value reservation, misplaced bool) {
+	e.Use = Training
+	switch {
+	case value == reserved:
+		e.Says, l.deciding = robots.No, e.Place
+	case value == invalidReservation:
+		e.Reason = Malformed
+	case misplaced:
+		e.Reason = Misplaced
+	default:
+		l.deciding = e.Place
+	}
+	l.evidence = append(l.evidence, e)
 }
 
-// A tdmLayer is what the file, the header or the page says.
-type tdmLayer struct {
-	statements []tdmStatement
-	policies   []string
+func (l *tdmLayers) addPolicy(place Place, url string) {
+	url = ascii.Trim(url)
+	if url == "" {
+		return
+	}
+	if place != l.policyPlace {
+		l.policies, l.policyPlace = nil, place
+	}
+	l.policies = append(l.policies, url)
 }
-
-func (l tdmLayer) decides() bool { return slices.ContainsFunc(l.statements, tdmStatement.counts) }
 
 func (c *checker) readTDMRep() {
-	layers := [...]tdmLayer{c.tdmFileLayer(), c.tdmHeaderLayer(), c.tdmPageLayer()}
-	deciding := -1
-	var policies []string
-	for i, layer := range layers {
-		if layer.decides() {
-			deciding = i
-		}
-		if len(layer.policies) > 0 {
-			policies = layer.policies
-		}
-	}
-
-	for i, layer := range layers {
-		for _, s := range layer.statements {
-			f := finding{use: statement.Training}
-			if s.value == reserved {
-				f.says = robots.No
-			}
-			switch {
-			case s.value == invalidReservation:
-				f.reason = Malformed
-			case !s.counts():
-				f.reason = Misplaced
-			case i != deciding:
-				f.reason = Replaced
-			}
-			c.add(&s.source, f)
-		}
-	}
-	for _, policy := range policies {
-		c.result.Policies = c.appendURL(c.result.Policies, policy)
-	}
-	// What could not be read does not matter if something else takes its place.
-	if file := c.in.TDMRep; file != nil && file.failure != "" && deciding < 0 {
-		c.addProblem(InTDMRepFile, file.failure)
-	}
-}
-
-// tdmFileLayer returns the first valid entry that matches the URL, preceded by any
-// invalid ones that match.
-func (c *checker) tdmFileLayer() tdmLayer {
-	var layer tdmLayer
-	if c.in.TDMRep == nil {
-		return layer
-	}
-	for _, entry := range c.in.TDMRep.entries {
+	var layers tdmLayers
+	file := cmp.Or(c.in.TDMRep, new(TDMRep))
+	for _, entry := range file.entries {
 		if c.matcher.Rank(entry.location) == 0 {
 			continue
 		}
-		src := source{channel: ViaTDMRep, place: InTDMRepFile, value: entry.text}
-		layer.statements = append(layer.statements, tdmStatement{source: src, value: entry.value})
-		layer.addPolicy(entry.policy)
+		layers.add(Evidence{Channel: ViaTDMRep, Place: InTDMRepFile, Text: entry.text}, entry.value, false)
+		layers.addPolicy(InTDMRepFile, entry.policy)
 		if entry.value != invalidReservation {
-			break
+			break // The first valid entry that matches counts.
 		}
 	}
-	return layer
-}
-
-func (c *checker) tdmHeaderLayer() tdmLayer {
-	var layer tdmLayer
 	for _, value := range headerValues(c.in.Header, reservationName) {
-		src := headerSource(ViaTDMRep, reservationName, value)
-		layer.statements = append(layer.statements, tdmStatement{source: src, value: parseReservation(value)})
+		layers.add(fromHeader(ViaTDMRep, reservationName, value), parseReservation(value), false)
 	}
 	for _, value := range headerValues(c.in.Header, policyName) {
-		layer.addPolicy(value)
+		layers.addPolicy(InHeader, value)
 	}
-	return layer
-}
-
-func (c *checker) tdmPageLayer() tdmLayer {
-	var layer tdmLayer
-	for i := range c.metaTags {
-		m := &c.metaTags[i]
-		switch {
-		case isNamed(m, reservationName):
-			layer.statements = append(layer.statements, tdmStatement{
-				source:    tagSource(ViaTDMRep, m),
-				value:     parseReservation(m.Content),
-				misplaced: !m.InHead || !ascii.EqualFold(m.Name, reservationName),
-			})
-		case isNamed(m, policyName):
-			layer.addPolicy(m.Content)
+	for _, tag := range c.metaTags {
+		if isNamed(tag, reservationName) {
+			misplaced := !tag.InHead || !ascii.EqualFold(tag.Name, reservationName)
+			layers.add(fromTag(ViaTDMRep, tag), parseReservation(tag.Content), misplaced)
+		} else if isNamed(tag, policyName) {
+			layers.addPolicy(InPage, tag.Content)
 		}
 	}
-	return layer
-}
 
-func (l *tdmLayer) addPolicy(url string) {
-	url = ascii.Trim(url)
-	if url != "" {
-		l.policies = append(l.policies, url)
+	for _, e := range layers.evidence {
+		if e.Reason == "" && e.Place != layers.deciding {
+			e.Reason = Replaced
+		}
+		c.add(e)
+	}
+	for _, policy := range layers.policies {
+		c.result.Policies = c.appendURL(c.result.Policies, policy)
+	}
+	// What could not be read does not matter if something else takes its place.
+	if file.failure != "" && layers.deciding == "" {
+		c.addProblem(InTDMRepFile, file.failure)
 	}
 }

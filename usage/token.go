@@ -7,7 +7,6 @@ import (
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/record"
-	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -44,66 +43,45 @@ func (c *checker) readPolicyToken(token *robots.Rules) bool {
 		return false
 	}
 
-	f := finding{use: statement.Training, says: robots.No}
-	src := lineSource(ViaPolicyToken, decidingLine(token, decision))
+	e := fromLine(ViaPolicyToken, decidingLine(token, decision)).saying(Training, robots.No, "")
 	if decision.Allowed {
-		f.says = robots.Yes
-		if mistake, found := firstMistake(token); found {
-			f.reason = Malformed
-			src = lineSource(ViaPolicyToken, mistake)
+		e.Says = robots.Yes
+		// A mistake takes the place of the deciding line.
+		for line := range token.GroupLines() {
+			if isMistake(line) {
+				e = fromLine(ViaPolicyToken, line).saying(Training, robots.Yes, Malformed)
+				break
+			}
 		}
 	}
-	c.add(&src, f)
+	c.add(e)
 	return true
 }
 
 // decidingLine returns the rule behind a decision or, if no rule matched, the first
 // User-agent line of the rules.
 func decidingLine(rules *robots.Rules, d robots.Decision) robots.Record {
-	if d.Reason == robots.MatchedRule {
-		kind := syntax.Disallow
-		if d.Rule.Allow {
-			kind = syntax.Allow
+	for line := range rules.GroupLines() {
+		if d.Line == 0 || d.Line == line.Line {
+			return line
 		}
-		return robots.Record{Key: kind.Key(), Value: d.Rule.Pattern, Line: d.Line}
-	}
-	for first := range rules.GroupLines() {
-		return first
 	}
 	return robots.Record{}
 }
 
-// firstMistake returns a line of the token's groups that puts their consent in doubt.
-func firstMistake(token *robots.Rules) (robots.Record, bool) {
-	userAgent, allow, disallow := syntax.UserAgent.Key(), syntax.Allow.Key(), syntax.Disallow.Key()
-	for line := range token.GroupLines() {
-		var ok bool
-		switch line.Key {
-		case userAgent:
-			ok = ascii.EqualFold(line.Value, agent.PolicyToken)
-		case allow:
-			ok = true
-		case disallow:
-			// A whole URL, a path without its first slash and a list of paths
-			// do not match what they were meant to.
-			ok = line.Value == "" || record.StartsLikePattern(line.Value) && !strings.Contains(line.Value, " /")
-		default:
-			// Any other line with a path may be a rule with a wrong key, as "Deny: /" is.
-			ok = !record.StartsLikePattern(line.Value) || isKnownKey(line.Key)
-		}
-		if !ok {
-			return line, true
-		}
+// isMistake reports whether a line of the token's groups puts their consent in doubt.
+func isMistake(line robots.Record) bool {
+	isPath := record.StartsLikePattern(line.Value)
+	switch line.Key {
+	case syntax.UserAgent.Key():
+		return !ascii.EqualFold(line.Value, agent.PolicyToken)
+	case syntax.Disallow.Key():
+		// A whole URL, a path without its first slash and a list of paths
+		// do not match what they were meant to.
+		return line.Value != "" && (!isPath || strings.Contains(line.Value, " /"))
+	case syntax.Allow.Key(), syntax.ContentUsage.Key(), syntax.ContentSignal.Key(), syntax.Sitemap.Key():
+		return false
 	}
-	return robots.Record{}, false
-}
-
-// isKnownKey reports whether key is that of a record whose value may start with a path.
-func isKnownKey(key string) bool {
-	for _, kind := range [...]syntax.Kind{syntax.ContentUsage, syntax.ContentSignal, syntax.Sitemap, syntax.License} {
-		if ascii.EqualFold(key, kind.Key()) {
-			return true
-		}
-	}
-	return false
+	// Any other line with a path may be a rule with a wrong key, as "Deny: /" is.
+	return isPath && !isLicense(line)
 }

@@ -71,14 +71,10 @@ func NewTrainingRules(file *robots.File, agents ...string) *TrainingRules {
 		return t
 	}
 	token := tokenRules(file)
-	var names, keys []string // of the groups, and of the lines, that the readers cover
+	var keys []string // of the lines that the readers cover
 	signalBytes := 0
 	add := func(name string, own bool) {
 		rules := file.For(name)
-		if slices.Contains(names, rules.Agent()) {
-			return
-		}
-		names = append(names, rules.Agent())
 		key := linesKey(rules)
 		if slices.Contains(keys, key) {
 			return
@@ -86,12 +82,12 @@ func NewTrainingRules(file *robots.File, agents ...string) *TrainingRules {
 		keys = append(keys, key)
 
 		r := reader{name: agent.Name(name), rules: rules, own: own, needsCheck: token.Agent() != ""}
-		eachSignalLine(rules, token, func(line robots.SignalLine, _ Reason) {
+		for _, line := range signalLines(rules, token) {
 			signalBytes += len(line.Key) + len(line.Value)
 			// A line with a path also refuses a URL that takes too much work to match.
 			l := statement.ReadLine(line.Key, line.Value, true)
 			r.needsCheck = r.needsCheck || l.Path != "" || l.Summary().Answers[statement.Training] == statement.No
-		})
+		}
 		t.readers = append(t.readers, r)
 	}
 	for _, name := range agents {
