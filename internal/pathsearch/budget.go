@@ -23,8 +23,8 @@ type Budget struct {
 
 	// Unsure is set when a search could not decide although there was work left.
 	// That takes rules that use every possible filler, a path near the length
-	// limit, a query that passes the matcher's own work limit, or, in rare cases, a
-	// rule with dot segments that resolve to a blocked path.
+	// limit, a query that passes the matcher's own work limit, or a rule with
+	// dot segments that resolve to a blocked path.
 	Unsure bool
 }
 

@@ -49,23 +49,21 @@ func afterSlash(glob string) []string {
 // A walker lists the layouts of two globs by going through both in step. Its
 // methods return true if visit has ended the walk.
 type walker struct {
-	visit  func(layout []byte) (done bool) // takes a complete layout
-	skip   func(prefix []byte) bool        // whether to leave out every layout that starts with prefix
+	visit  func(layout []byte) (done bool)
 	budget *Budget
 	layout []byte // the part that is laid so far
 }
 
-// walk visits each layout of the globs p and q.
-func (w *walker) walk(p, q string) bool {
-	w.layout = append(make([]byte, 0, 64), '/')
+// walkLayouts calls visit for each layout of the globs p and q, until it returns true.
+func walkLayouts(p, q string, visit func(layout []byte) bool, budget *Budget) {
+	w := walker{visit, budget, append(make([]byte, 0, 64), '/')}
 	for _, restOfP := range afterSlash(p) {
 		for _, restOfQ := range afterSlash(q) {
 			if w.extend(restOfP, restOfQ) {
-				return true
+				return
 			}
 		}
 	}
-	return false
 }
 
 // extend continues the layout in every way that matches what remains of both globs.
@@ -88,7 +86,7 @@ func (w *walker) extend(p, q string) bool {
 		return w.add(gap, "", "")
 	}
 	// Both are at a wildcard. A gap can only help, and after it one of them moves on.
-	return !w.skip(w.layout) && (w.add(gap, p[1:], q) || w.add(gap, p, q[1:]))
+	return w.add(gap, p[1:], q) || w.add(gap, p, q[1:])
 }
 
 // add appends c to the layout, continues with p and q, and removes c again.
@@ -101,9 +99,6 @@ func (w *walker) add(c byte, p, q string) bool {
 
 // addEither tries c both raw and escaped. It came just before p.
 func (w *walker) addEither(c byte, p, q string) bool {
-	if w.skip(w.layout) {
-		return false
-	}
 	if w.addLiteral(c, p, q) {
 		return true
 	}

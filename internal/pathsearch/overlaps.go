@@ -19,8 +19,7 @@ import (
 func Overlaps(patterns []string, budget *Budget) []Example {
 	layouts := []string{"/" + anything}
 	has := map[string]bool{layouts[0]: true}
-	w := walker{budget: budget, skip: func([]byte) bool { return false }}
-	w.visit = func(layout []byte) bool {
+	keep := func(layout []byte) bool {
 		budget.Spend(costKeep + costCompileByte*len(layout))
 		if text := string(layout); !has[text] {
 			has[text] = true
@@ -39,7 +38,7 @@ func Overlaps(patterns []string, budget *Budget) []Example {
 		}
 		// The loop sees only the layouts that were there before it began.
 		for _, layout := range layouts {
-			w.walk(layout, glob)
+			walkLayouts(layout, glob, keep, budget)
 		}
 	}
 

@@ -51,12 +51,11 @@ func TestLayouts(t *testing.T) {
 	for _, tt := range tests {
 		rules := compile(dialect.RFC9309, "+"+tt.p, "-"+tt.q).rules
 		var got []string
-		w := walker{budget: NewBudget(ample), skip: func([]byte) bool { return false }}
-		w.visit = func(layout []byte) bool {
+		collect := func(layout []byte) bool {
 			got = append(got, strings.ReplaceAll(string(layout), anything, "_"))
 			return false
 		}
-		w.walk(rules[0].glob, rules[1].glob)
+		walkLayouts(rules[0].glob, rules[1].glob, collect, NewBudget(ample))
 		assert.ElementsMatch(t, tt.want, got, "%s and %s", tt.p, tt.q)
 	}
 }
@@ -71,6 +70,14 @@ func TestOutcomes(t *testing.T) {
 		{Line: 5, Path: "/b"},
 		{Line: 6, BeatenBy: 5},
 	}, slices.Collect(rs.Outcomes(NewBudget(ample))))
+}
+
+func TestRuleWithManySpellingsLosesToItsTwin(t *testing.T) {
+	long := "/a?" + strings.Repeat("x/", 50)
+	budget := NewBudget(ample / 1000)
+	outcomes := slices.Collect(compile(dialect.RFC9309, "-"+long, "+"+long).Outcomes(budget))
+	assert.Contains(t, outcomes, RuleOutcome{Line: 1, BeatenBy: 2})
+	assert.False(t, budget.Incomplete())
 }
 
 func TestExamplesNameTheirFiller(t *testing.T) {

@@ -1,6 +1,7 @@
 package pathsearch
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/origin"
@@ -35,56 +36,32 @@ type goal struct {
 // A search looks for a path that meets one or two goals. It asks the real
 // matcher about each layout of the goals' rules.
 type search struct {
-	goals   []goal
-	budget  *Budget
-	noClimb bool // the search is a part of climbOut
+	goals  []goal
+	budget *Budget
 
 	example  Example       // the result, if its Path is not empty
 	beatenBy pattern.Match // a rule that decided a layout in place of a goal's rule
-	missed   bool          // some layout did not meet the goals
 	unsure   bool          // some layout could not be judged
 }
 
 // find runs a search.
 func find(budget *Budget, goals ...goal) *search {
 	s := &search{goals: goals, budget: budget}
-	if !s.run() && s.unsure {
+	second := noRule
+	if len(goals) > 1 {
+		second = goals[1].rule
+	}
+	walkLayouts(goals[0].rule.glob, second.glob, s.visit, budget)
+	if !s.found() && s.unsure {
 		budget.Unsure = true
 	}
 	return s
 }
 
-func (s *search) run() (found bool) {
-	second := noRule
-	if len(s.goals) > 1 {
-		second = s.goals[1].rule
-	}
-	w := walker{visit: s.visit, skip: s.skip, budget: s.budget}
-	return w.walk(s.goals[0].rule.glob, second.glob)
-}
-
 func (s *search) found() bool { return s.example.Path != "" }
 
-// skip reports whether a rule that outranks a goal's rule matches every layout
-// that starts with prefix.
-func (s *search) skip(prefix []byte) bool {
-	// The first layout usually meets the goals, so asking earlier is wasted work.
-	if !s.missed {
-		return false
-	}
-	layout := append(prefix, gap)
-	for _, g := range s.goals {
-		if match, _ := g.in.decide(layout, s.budget); match > g.rule.match {
-			s.beatenBy = match
-			return true
-		}
-	}
-	return false
-}
-
-// visit reports whether a real path with this layout meets the goals.
-func (s *search) visit(layout []byte) bool {
-	s.missed = true // If it does meet them, the search ends.
+// visit looks for a real path with this layout that meets the goals.
+func (s *search) visit(layout []byte) (done bool) {
 	for _, g := range s.goals {
 		match, ok := g.in.decide(layout, s.budget)
 		if !ok {
@@ -93,7 +70,8 @@ func (s *search) visit(layout []byte) bool {
 		}
 		if match != g.rule.match {
 			s.beatenBy = match
-			return false
+			// A higher rule with the same glob wins on every layout, and there may be very many.
+			return g.in.byGlob[g.rule.glob] > g.rule.match
 		}
 	}
 
@@ -115,45 +93,24 @@ func (s *search) visit(layout []byte) bool {
 			return true
 		}
 	}
-	if origin.Resolved(whole.Path) != nil {
-		s.beatenBy, _ = s.goals[0].in.decideURL(whole.Path, s.budget)
-		return !s.noClimb && s.climbOut(text)
-	}
-	s.unsure = true
-	return false
-}
-
-// climbOut is for a layout with dot segments, such as /../a_, that resolves to a
-// blocked path. Its last gap can hold more of them: /../ax/../../b resolves to /b.
-func (s *search) climbOut(layout string) bool {
-	last := strings.LastIndex(layout, anything)
-	if last < 0 {
+	if origin.Resolved(whole.Path) == nil {
+		s.unsure = true
 		return false
 	}
+	// The layout resolves to a blocked path. But a gap can hold more dot segments, which
+	// may lead to an allowed one: /../a_ can be /../ax/../../b. Those are not searched.
 	for _, g := range s.goals {
-		if !g.rule.permits {
-			continue
-		}
-		if open := g.in.openPath(s.budget); open != "" {
-			climb := strings.Repeat("/..", strings.Count(layout[:last], "/"))
-			if s.accept(fill(layout[:last+1]+climb+open+layout[last+1:], fillers[0])) {
-				return true
-			}
-			s.unsure = true
-		}
+		s.beatenBy, _ = g.in.decideURL(whole.Path, s.budget)
+		s.unsure = s.unsure || whole.Filler != "" && g.rule.permits && g.in.mayAllowAny(s.budget)
 	}
 	return false
 }
 
-// openPath returns an allowed path, or "" if there is none.
-func (rs *Rules) openPath(budget *Budget) string {
-	for _, r := range rs.rules {
-		s := &search{goals: []goal{{rs, r}}, budget: budget, noClimb: true}
-		if !budget.Spend(costStep) || r.permits && s.run() {
-			return s.example.Path
-		}
-	}
-	return ""
+// mayAllowAny reports false only if rs blocks every path that has no dot segments.
+func (rs *Rules) mayAllowAny(budget *Budget) bool {
+	return slices.ContainsFunc(rs.rules, func(r *rule) bool {
+		return !budget.Spend(costStep) || r.permits && origin.Resolved(r.glob) == nil && rs.bestCover(r, budget) <= r.match
+	})
 }
 
 // accept makes e the result if it meets the goals when a crawler asks about it.
