@@ -131,8 +131,8 @@ func (c *checker) giveUp(cause string) Result {
 	return c.finish()
 }
 
-// finish takes the answers from the evidence, and returns the result. It withholds the
-// consent that an unread source might have overruled.
+// finish takes the answers from the evidence, which holds some of every kind that was
+// added. It withholds the consent that an unread source might have overruled.
 func (c *checker) finish() Result {
 	r := &c.result
 	for i := range r.Evidence {

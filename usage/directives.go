@@ -53,8 +53,10 @@ func (c *checker) eachDirective(mayMatter func(string) bool, visit func(e Eviden
 		return
 	}
 	for _, tag := range c.metaTags {
-		if mayMatter(tag.Name) || mayMatter(tag.Content) {
-			tags, standard := directivesOf(tag)
+		if !mayMatter(tag.Name) && !mayMatter(tag.Content) {
+			continue
+		}
+		if tags, standard := directivesOf(tag); len(tags.All()) > 0 {
 			// The body may hold text that visitors wrote.
 			read(tags, fromTag(ViaDirective, tag), standard && tag.InHead)
 		}

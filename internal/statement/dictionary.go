@@ -152,7 +152,9 @@ func isBlank(c byte) bool        { return c == ' ' || c == '\t' }
 func isLower(c byte) bool        { return 'a' <= c && c <= 'z' }
 func isUnquoted(c byte) bool     { return ' ' <= c && c <= '~' && c != '"' }
 func isAlphanumeric(c byte) bool { return ascii.IsLetter(c) || ascii.IsDigit(c) }
-func isKeyByte(c byte) bool      { return isLower(c) || strings.IndexByte("-_.*0123456789", c) >= 0 }
+func isKeyByte(c byte) bool {
+	return isLower(c) || ascii.IsDigit(c) || strings.IndexByte("-_.*", c) >= 0
+}
 func isTokenByte(c byte) bool {
 	return isAlphanumeric(c) || strings.IndexByte("!#$%&'*+-.^_`|~:/", c) >= 0
 }

@@ -36,10 +36,13 @@ func scanList(text string, visit func(Item) bool) bool {
 func searchItems(text string, visit func(Item) bool) {
 	name, text := cutWord(text)
 	for text != "" {
-		fromWord := strings.TrimLeftFunc(text, func(r rune) bool { return !isInWord(r) })
-		between := text[:len(text)-len(fromWord)]
-		word, rest := cutWord(fromWord)
-		assigns, separates := strings.ContainsAny(between, "=:"), strings.ContainsAny(between, ",;")
+		assigns, separates := false, false
+		text = strings.TrimLeftFunc(text, func(r rune) bool {
+			assigns = assigns || r == '=' || r == ':'
+			separates = separates || r == ',' || r == ';'
+			return !isInWord(r)
+		})
+		word, rest := cutWord(text)
 		isItem := name != "" && !separates && (assigns || UseOf(name) != NoUse && IsRefusalWord(word))
 		if isItem && !visit(Item{Name: name, Value: word, Problem: Malformed}) {
 			return

@@ -83,19 +83,20 @@ const (
 func Items(f Field, text string) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
 		eachItem(f, text, func(item Item) bool {
+			item = judge(f, item)
 			return item.Problem == InParameter && item.Use == NoUse || yield(item)
 		})
 	}
 }
 
 // eachItem calls visit for the items of any statement until visit returns false.
+// Each has only its name, its value, and the problem Malformed or InParameter if that applies.
 func eachItem(f Field, text string, visit func(Item) bool) {
 	text = ascii.Trim(text)
-	visitJudged := func(item Item) bool { return visit(judge(f, item)) }
 	if scan(f, text, func(Item) bool { return true }) {
-		scan(f, text, visitJudged)
+		scan(f, text, visit)
 	} else {
-		searchItems(text, visitJudged)
+		searchItems(text, visit)
 	}
 }
 
@@ -108,8 +109,7 @@ func scan(f Field, text string, visit func(Item) bool) bool {
 	return scanList(text, visit)
 }
 
-// judge gives a meaning to an item that has only its name, its value, and any
-// problem of its place.
+// judge gives an item its meaning.
 func judge(f Field, item Item) Item {
 	v := &vocabularies[f]
 	item.Use = UseOf(item.Name)
@@ -176,15 +176,18 @@ func Summarize(f Field, text string) Summary {
 	var s Summary
 	var tallies [UseCount]tally
 	eachItem(f, text, func(item Item) bool {
-		switch {
-		case item.Use != NoUse:
-			tallies[item.Use].add(f, item)
-			s.Mentions[item.Use] = true
-		case item.Answer == No && isFormerTrainingName(item.Name):
+		switch use := UseOf(item.Name); {
+		case use != NoUse:
+			tallies[use].add(f, judge(f, item))
+			s.Mentions[use] = true
+		case isFormerTrainingName(item.Name) && isRefusal(item.Value):
 			tallies[Training] = tally{answer: No, final: true}
 			s.Mentions[Training] = true
-		case item.Level != Full || item.Problem == NoProblem: // The widest level is consent.
-			s.Level = s.Level.Narrower(item.Level)
+		case ascii.EqualFold(item.Name, levelName):
+			// The widest level is consent, so it must be well formed.
+			if item = judge(f, item); item.Level != Full || item.Problem == NoProblem {
+				s.Level = s.Level.Narrower(item.Level)
+			}
 		}
 		return true
 	})
