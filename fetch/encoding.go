@@ -13,25 +13,48 @@ import (
 	"github.com/robots/robots/internal/status"
 )
 
-// An encoded Entry is a version byte and then a zlib stream, whose checksum shows
-// any damage. The stream holds these values, in order:
+// An encoded Entry is a version byte and then a zlib stream, whose checksum shows any
+// damage. The stream holds the values that visitFields lists.
 //
-//	1 if there is a Copy, else 0
-//	    URL, Status, Fetched, Truncated, ETag, LastModified, CacheControl, Body
-//	    since version 2: Date, Expires, Redirects, TooManyRedirects, Challenge
-//	1 if there is a Failure, else 0
-//	    Count, Status, Cause, At, RetryAt
-//	    since version 2: DeniedSince, Challenge
-//	since version 2: 1 if there is a Pause, else 0
-//	    Count, Since, Until
+// A number is a signed varint, and a bool is 0 or 1. A string is its length and then its
+// bytes. A time is nanoseconds since 1970, or 0 for the zero time. Nothing parsed is
+// stored, so a release that reads robots.txt differently needs no migration.
 //
-// A number is a signed varint. A string is its length and then its bytes. A time
-// is nanoseconds since 1970, or 0 for the zero time. Nothing parsed is stored, so a
-// release that reads robots.txt differently needs no migration.
-//
-// These are functions and not MarshalBinary methods, because encoding/gob would
-// use such methods and then fail to read the entries that it wrote without them.
+// Entry has no MarshalBinary method, because encoding/gob would use it and then fail to
+// read the entries that it wrote without it.
 const encodingVersion = 2
+
+// visitFields passes pointers to the fields of e to visit, in the order in which a
+// version stores them. The function either writes the fields or fills them in.
+func visitFields(e *Entry, version byte, visit func(fields ...any)) {
+	if c := visitPart(&e.Copy, visit); c != nil {
+		visit(&c.URL, &c.Status, &c.Fetched, &c.Truncated, &c.ETag, &c.LastModified, &c.CacheControl, &c.Body)
+		if version >= 2 {
+			visit(&c.Date, &c.Expires, &c.Redirects, &c.TooManyRedirects, &c.Challenge)
+		}
+	}
+	if f := visitPart(&e.Failure, visit); f != nil {
+		visit(&f.Count, &f.Status, &f.Cause, &f.At, &f.RetryAt)
+		if version >= 2 {
+			visit(&f.DeniedSince, &f.Challenge)
+		}
+	}
+	if version >= 2 {
+		if p := visitPart(&e.Pause, visit); p != nil {
+			visit(&p.Count, &p.Since, &p.Until)
+		}
+	}
+}
+
+// visitPart visits the bool that says whether an entry has a part, and returns the part or nil.
+func visitPart[T any](part **T, visit func(...any)) *T {
+	present := *part != nil
+	visit(&present)
+	if present && *part == nil {
+		*part = new(T)
+	}
+	return *part
+}
 
 // maxDecodedSize is above the largest file that package robots reads.
 const maxDecodedSize = 257 << 20
@@ -50,38 +73,7 @@ func EncodeEntry(e *Entry) []byte {
 		return nil
 	}
 	var w fieldWriter
-	w.bool(e.Copy != nil)
-	if c := e.Copy; c != nil {
-		w.string(c.URL)
-		w.int(int64(c.Status))
-		w.time(c.Fetched)
-		w.bool(c.Truncated)
-		w.string(c.ETag)
-		w.string(c.LastModified)
-		w.string(c.CacheControl)
-		w.bytes(c.Body)
-		w.time(c.Date)
-		w.time(c.Expires)
-		w.int(int64(c.Redirects))
-		w.bool(c.TooManyRedirects)
-		w.bool(c.Challenge)
-	}
-	w.bool(e.Failure != nil)
-	if f := e.Failure; f != nil {
-		w.int(int64(f.Count))
-		w.int(int64(f.Status))
-		w.string(f.Cause)
-		w.time(f.At)
-		w.time(f.RetryAt)
-		w.time(f.DeniedSince)
-		w.bool(f.Challenge)
-	}
-	w.bool(e.Pause != nil)
-	if p := e.Pause; p != nil {
-		w.int(int64(p.Count))
-		w.time(p.Since)
-		w.time(p.Until)
-	}
+	visitFields(e, encodingVersion, w.write)
 
 	out := bytes.NewBuffer([]byte{encodingVersion})
 	z := compressors.Get().(*zlib.Writer)
@@ -104,26 +96,8 @@ func DecodeEntry(data []byte) *Entry {
 	}
 
 	var e Entry
-	r, isVersion1 := fieldReader{rest: plain}, data[0] == 1
-	if r.bool() {
-		c := &Copy{
-			URL: r.string(), Status: int(r.int()), Fetched: r.time(), Truncated: r.bool(),
-			ETag: r.string(), LastModified: r.string(), CacheControl: r.string(), Body: bytes.Clone(r.bytes()),
-		}
-		if !isVersion1 {
-			c.Date, c.Expires, c.Redirects, c.TooManyRedirects, c.Challenge = r.time(), r.time(), int(r.int()), r.bool(), r.bool()
-		}
-		e.Copy = c
-	}
-	if r.bool() {
-		e.Failure = &Failure{Count: int(r.int()), Status: int(r.int()), Cause: r.string(), At: r.time(), RetryAt: r.time()}
-		if !isVersion1 {
-			e.Failure.DeniedSince, e.Failure.Challenge = r.time(), r.bool()
-		}
-	}
-	if !isVersion1 && r.bool() {
-		e.Pause = &Pause{Count: int(r.int()), Since: r.time(), Until: r.time()}
-	}
+	r := fieldReader{rest: plain}
+	visitFields(&e, data[0], r.read)
 	if r.failed || len(r.rest) > 0 || e == (Entry{}) {
 		return nil
 	}
@@ -178,67 +152,67 @@ func decompress(data []byte) ([]byte, error) {
 
 type fieldWriter []byte
 
-func (w *fieldWriter) int(n int64)     { *w = binary.AppendVarint(*w, n) }
-func (w *fieldWriter) string(s string) { w.bytes([]byte(s)) }
-
-func (w *fieldWriter) bytes(b []byte) {
-	w.int(int64(len(b)))
-	*w = append(*w, b...)
-}
-
-func (w *fieldWriter) time(t time.Time) {
-	if t.IsZero() {
-		w.int(0)
-	} else {
-		w.int(t.UnixNano())
+func (w *fieldWriter) write(fields ...any) {
+	for _, field := range fields {
+		var n int64
+		var data []byte
+		switch f := field.(type) {
+		case *int:
+			n = int64(*f)
+		case *bool:
+			if *f {
+				n = 1
+			}
+		case *time.Time:
+			if !f.IsZero() {
+				n = f.UnixNano()
+			}
+		case *string:
+			n, data = int64(len(*f)), []byte(*f)
+		case *[]byte:
+			n, data = int64(len(*f)), *f
+		}
+		*w = append(binary.AppendVarint(*w, n), data...)
 	}
 }
 
-func (w *fieldWriter) bool(b bool) {
-	if b {
-		w.int(1)
-	} else {
-		w.int(0)
-	}
-}
-
-// A fieldReader returns zero values once it has failed.
 type fieldReader struct {
 	rest   []byte
 	failed bool
 }
 
-func (r *fieldReader) int() int64 {
-	n, size := binary.Varint(r.rest)
-	if r.failed || size <= 0 {
-		r.failed = true
-		return 0
+// read fills in fields that are zero.
+func (r *fieldReader) read(fields ...any) {
+	for _, field := range fields {
+		n, size := binary.Varint(r.rest)
+		if size <= 0 {
+			r.failed = true
+			return
+		}
+		r.rest = r.rest[size:]
+		if n == 0 {
+			continue
+		}
+		switch f := field.(type) {
+		case *int:
+			*f = int(n)
+		case *bool:
+			*f = true
+		case *time.Time:
+			*f = time.Unix(0, n).UTC()
+		case *string:
+			*f = string(r.take(n))
+		case *[]byte:
+			*f = bytes.Clone(r.take(n))
+		}
 	}
-	r.rest = r.rest[size:]
-	return n
 }
 
-// bytes returns nil for an empty value.
-func (r *fieldReader) bytes() []byte {
-	n := r.int()
+func (r *fieldReader) take(n int64) (data []byte) {
 	if n < 0 || n > int64(len(r.rest)) {
 		r.failed = true
-	}
-	if r.failed || n == 0 {
 		return nil
 	}
-	b := r.rest[:n]
-	r.rest = r.rest[n:]
-	return b
-}
-
-func (r *fieldReader) string() string { return string(r.bytes()) }
-func (r *fieldReader) bool() bool     { return r.int() != 0 }
-
-func (r *fieldReader) time() time.Time {
-	n := r.int()
-	if n == 0 {
-		return time.Time{}
-	}
-	return time.Unix(0, n).UTC()
+	data, r.rest = r.rest[:n], r.rest[n:]
+	return data
 }
