@@ -24,24 +24,15 @@ type cache struct {
 	dropped uint64 // see Stats.StoreEvictions
 }
 
-// get returns the site of an origin if it is parsed, and otherwise nil.
-func (c *cache) get(origin string) *site {
+// get returns the site of an origin if it is parsed, and its packed entry if it is cached at all.
+func (c *cache) get(origin string) (s *site, packed []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s, _ := c.parsed.Get(origin)
-	return s
-}
-
-// entry returns what the cache knows about an origin in either form, or nil.
-func (c *cache) entry(origin string) (e *Entry, packed []byte) {
-	c.mu.Lock()
-	s, isParsed := c.parsed.Get(origin)
-	data, _ := c.packed.Get(origin)
-	c.mu.Unlock()
-	if isParsed {
-		return s.entry, s.packed
+	if s, ok := c.parsed.Get(origin); ok {
+		return s, s.packed
 	}
-	return DecodeEntry(data), data
+	packed, _ = c.packed.Get(origin)
+	return nil, packed
 }
 
 func (c *cache) add(s *site) {

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"net/http"
 	"slices"
@@ -36,13 +37,16 @@ func New(cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{cfg: cfg, transport: cfg.Transport, hosts: newHostTable(cfg, cfg.CacheSize/16)}
+	c := &Client{cfg: cfg, transport: cfg.Transport, hosts: newHostTable(&cfg, cfg.CacheSize/16)}
+	c.refreshes.running = make(map[string]*refresh)
 	c.cache.limit = cfg.CacheSize - cfg.CacheSize/16
 	if !cfg.AllowPrivate {
 		c.transport = privatenet.Guard(cfg.Transport, &privatenet.CrawlRule{PublicOnly: cfg.PublicOnly})
 	}
 	if cfg.Store != nil {
-		c.store = &sharedStore{store: cfg.Store, crawler: ascii.ToLower(agent.Name(cfg.Agent)), logger: cfg.Logger}
+		c.store = &sharedStore{
+			store: cfg.Store, crawler: ascii.ToLower(agent.Name(cfg.Agent)), holder: rand.Text(), logger: cfg.Logger,
+		}
 	}
 	return c, nil
 }
@@ -80,14 +84,15 @@ func httpOrigin(rawURL string) (string, error) {
 	return site, nil
 }
 
-// siteOfURL is like site for a URL. It also returns the URL's path and query.
+// siteOfURL returns the site of a URL, or an error if that is unreachable. It also returns
+// the URL's path and query.
 func (c *Client) siteOfURL(ctx context.Context, rawURL string) (s *site, path string, err error) {
 	written, path, _ := origin.Split(rawURL)
 	if !strings.HasPrefix(path, "/") {
 		path = "/" + path
 	}
 	// Most URLs spell their origin in the canonical way, so try it as written first.
-	if s := c.cache.get(written); s.isFresh() && s.rules != nil {
+	if s, _ := c.cache.get(written); s.isFresh() && s.rules != nil {
 		c.counters.hits.Add(1)
 		return s, path, nil
 	}
@@ -96,24 +101,8 @@ func (c *Client) siteOfURL(ctx context.Context, rawURL string) (s *site, path st
 		return nil, "", err
 	}
 	s, err = c.site(ctx, canonical)
+	if err == nil && s.entry.Copy == nil {
+		err = s.unreachableError()
+	}
 	return s, path, err
-}
-
-// site returns the robots.txt of an origin, after a refresh if it is not cached or no
-// longer fresh.
-func (c *Client) site(ctx context.Context, origin string) (*site, error) {
-	s := c.cache.get(origin)
-	if s.isFresh() {
-		c.counters.hits.Add(1)
-	} else {
-		var err error
-		s, err = c.awaitRefresh(ctx, origin)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if s.entry.Copy == nil {
-		return nil, s.unreachableError()
-	}
-	return s, nil
 }

@@ -13,20 +13,12 @@ import (
 
 const robotsPath = httpmsg.RobotsPath
 
-// An outcome is an entry and, if this Client saw its failure, the error behind that.
-type outcome struct {
-	entry *Entry
-	cause error
-	isOwn bool // other Clients judge this failure for themselves: a host was paused or busy, or its address was refused
-}
-
 // A download is one attempt to get a robots.txt, through any redirects. It does not use
 // an http.Client, which would add a Referer and send the validators to every hop.
 type download struct {
 	*Client
-	origin string
-	old    *Copy     // the copy to revalidate, or nil
-	meter  io.Writer // gets the bytes of the body
+	old   *Copy     // the copy to revalidate, or nil
+	meter io.Writer // gets the bytes of the body
 
 	location  string         // the URL of the present hop
 	redirect  *http.Response // the response that led to it, or nil
@@ -35,54 +27,57 @@ type download struct {
 	challenge bool          // the last response came from a firewall
 }
 
-// download asks a site for its robots.txt, and returns the entry that follows from
-// the response and from what was known. A failure of the site is part of that entry.
-// An error means that nothing was learnt about the site.
-func (c *Client) download(ctx context.Context, origin string, known *Entry, meter io.Writer) (outcome, error) {
-	d := &download{Client: c, origin: origin, old: known.Copy, meter: meter, location: origin + robotsPath, timeLeft: c.cfg.Timeout}
+// download asks a site for its robots.txt. It caches and returns the site that follows from
+// the response and from what was known, which may be a failure. An error means that nothing
+// was learnt about the site.
+func (c *Client) download(ctx context.Context, origin string, e *Entry, meter io.Writer) (*site, error) {
+	d := &download{Client: c, old: e.Copy, meter: meter, location: origin + robotsPath, timeLeft: c.cfg.Timeout}
 	cp, err := d.run(ctx)
-
-	var result outcome
-	now := time.Now()
 	if delayed, ok := errors.AsType[*DelayError](err); ok {
-		return outcome{entry: known.afterDelay(now, delayed), isOwn: true}, nil
+		return c.addSite(origin, e.afterDelay(delayed), nil, nil), nil // That is not for the Store.
 	}
+
+	var cause error
 	switch _, isStatus := errors.AsType[*httpmsg.StatusError](err); {
 	case err == nil:
 		cp.Redirects = d.redirects
-		result.entry = known.afterResponse(now, cp)
+		e = e.afterResponse(cp)
 	case ctx.Err() != nil:
-		return outcome{}, ctx.Err()
+		return nil, ctx.Err()
 	case d.redirects == 0 && errors.Is(err, ErrPrivateAddress):
-		return outcome{}, err // That depends on who asks, so it is not a failure of the site.
+		return nil, err // That depends on who asks, so it is not a failure of the site.
 	case isStatus:
-		result.entry = known.afterError(now, err, d.challenge)
+		e = e.afterError(err, d.challenge)
 	case d.timeLeft <= 0:
-		result.cause = context.DeadlineExceeded // a net.Error whose Timeout method returns true
-		result.entry = known.afterError(now, fmt.Errorf("no complete response within %v", c.cfg.Timeout), false)
+		cause = context.DeadlineExceeded // a net.Error whose Timeout method returns true
+		e = e.afterError(fmt.Errorf("no complete response within %v", c.cfg.Timeout), false)
 	default:
-		result.cause, result.isOwn = err, errors.Is(err, ErrPrivateAddress)
-		result.entry = known.afterError(now, err, false)
+		e, cause = e.afterError(err, false), err
 	}
 
 	c.counters.downloads.Add(1)
-	if e := result.entry; e.Failure == nil {
+	if e.Failure == nil {
 		c.cfg.Logger.DebugContext(ctx, "robots.txt downloaded", "origin", origin, "status", e.Copy.Status, "bytes", len(e.Copy.Body))
 	} else {
 		c.counters.failures.Add(1)
 		c.cfg.Logger.WarnContext(ctx, "robots.txt download failed",
 			"origin", origin, "cause", e.Failure.Cause, "retry_at", e.Failure.RetryAt, "has_copy", e.Copy != nil)
 	}
-	return result, nil
+	// Other Clients judge an address for themselves. If the Store fails, they download the file too.
+	if c.store != nil && !errors.Is(cause, ErrPrivateAddress) {
+		_ = c.store.save(ctx, optional, origin, e)
+	}
+	return c.addSite(origin, e, nil, cause), nil
 }
 
 func (d *download) run(ctx context.Context) (*Copy, error) {
+	first := d.location
 	for ; d.redirects <= httpmsg.MaxRobotsRedirects; d.redirects++ {
 		if cp, err := d.hop(ctx); cp != nil || err != nil {
 			return cp, err
 		}
 	}
-	return withHeaders(Copy{URL: d.origin + robotsPath, Status: http.StatusNotFound, TooManyRedirects: true}, nil, time.Now()), nil
+	return withHeaders(Copy{URL: first, Status: http.StatusNotFound, TooManyRedirects: true}, nil), nil
 }
 
 // hop makes one request. If that redirects, it moves d on and returns nothing. A hop
@@ -113,11 +108,11 @@ func (d *download) hop(ctx context.Context) (*Copy, error) {
 	defer resp.Body.Close()
 	// A bare 503 often means only that robots.txt is broken, so it does not hold up the pages.
 	if resp.StatusCode != http.StatusServiceUnavailable || resp.Header.Get("Retry-After") != "" {
-		d.observe(ctx, t.origin, t.host, t.started, resp.StatusCode, resp.Header)
+		d.observe(ctx, t.host.key, t.started, resp.StatusCode, resp.Header)
 	}
 
 	if resp.StatusCode == http.StatusNotModified && revalidating {
-		return withHeaders(*d.old, resp.Header, time.Now()), nil
+		return withHeaders(*d.old, resp.Header), nil
 	}
 	next, err := httpmsg.RobotsRedirect(d.location, resp)
 	if next != "" || err != nil {
@@ -139,7 +134,7 @@ func (d *download) awaitHost(ctx context.Context) (*ticket, error) {
 			t.leave()
 			return nil, err
 		}
-		if !d.loadPause(ctx, t.host) && t.start() {
+		if !d.loadPause(ctx, t.host.key) && t.start() {
 			return t, nil
 		}
 	}
@@ -173,5 +168,5 @@ func (d *download) read(ctx context.Context, resp *http.Response) (*Copy, error)
 
 func (c *Client) newCopy(location string, got httpmsg.Robots, header http.Header) *Copy {
 	cp := Copy{URL: location, Status: got.Status, Body: got.File, Truncated: len(got.File) > c.cfg.MaxSize, Challenge: got.Challenge}
-	return withHeaders(cp, header, time.Now())
+	return withHeaders(cp, header)
 }

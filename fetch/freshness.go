@@ -27,21 +27,21 @@ func (c *Copy) hasFile() bool { return c.Status/100 == 2 && !c.isDenial() }
 // These allow everything, but they often last for only a short time.
 func (c *Copy) isDenial() bool { return status.IsDenial(c.Status) || c.TooManyRedirects || c.Challenge }
 
+// wouldLift reports whether c is a denial that would lift the rules of old, which may be nil.
+func (c *Copy) wouldLift(old *Copy) bool { return c.isDenial() && old != nil && old.hasFile() }
+
 func (c *Copy) usableUntil() time.Time { return c.Fetched.Add(status.MaxStale) }
 
-func (e *Entry) isFresh() bool {
-	now := time.Now()
-	return now.Before(e.freshUntil(now))
-}
+func (e *Entry) isFresh() bool { return time.Until(e.freshUntil()) > 0 }
 
 // freshUntil returns when e must be refreshed.
-func (e *Entry) freshUntil(now time.Time) time.Time {
+func (e *Entry) freshUntil() time.Time {
 	switch {
 	case e.Failure == nil && e.Copy == nil:
-		return now
+		return time.Time{}
 	case e.Failure == nil:
 		return e.Copy.Expires
-	case e.Copy != nil && now.Before(e.Copy.usableUntil()):
+	case e.Copy != nil && time.Now().Before(e.Copy.usableUntil()):
 		return earlier(e.Copy.usableUntil(), e.Failure.RetryAt)
 	}
 	return e.Failure.RetryAt
@@ -64,20 +64,17 @@ func (e *Entry) ttl(now time.Time) time.Duration {
 }
 
 // afterResponse returns the entry that follows e when the site has answered with cp.
-func (e *Entry) afterResponse(now time.Time, cp *Copy) *Entry {
-	if !cp.isDenial() || e.Copy == nil || !e.Copy.hasFile() {
-		return &Entry{Copy: cp}
-	}
-
-	deniedSince := now
+func (e *Entry) afterResponse(cp *Copy) *Entry {
+	deniedSince := cp.Fetched
 	if e.Failure != nil && !e.Failure.DeniedSince.IsZero() {
 		deniedSince = e.Failure.DeniedSince
 	}
 	graceEnds := deniedSince.Add(status.DenialGrace)
-	if !now.Before(graceEnds) {
+	if !cp.wouldLift(e.Copy) || !cp.Fetched.Before(graceEnds) {
 		return &Entry{Copy: cp}
 	}
-	f := e.nextFailure(now, &httpmsg.StatusError{Status: cp.Status}, cp.Challenge)
+
+	f := e.nextFailure(&httpmsg.StatusError{Status: cp.Status}, cp.Challenge)
 	if cp.TooManyRedirects {
 		f.Cause = "too many redirects"
 	} else if cp.Challenge {
@@ -88,21 +85,22 @@ func (e *Entry) afterResponse(now time.Time, cp *Copy) *Entry {
 }
 
 // afterError returns the entry that follows e when a download has failed.
-func (e *Entry) afterError(now time.Time, err error, challenge bool) *Entry {
-	return merge(now, &Entry{Copy: e.Copy, Failure: e.nextFailure(now, err, challenge)})
+func (e *Entry) afterError(err error, challenge bool) *Entry {
+	return merge(&Entry{Copy: e.Copy, Failure: e.nextFailure(err, challenge)})
 }
 
 // afterDelay returns the entry that follows e when a download had no turn. That is not
 // the site's failure, so it does not lengthen the back-off.
-func (e *Entry) afterDelay(now time.Time, delayed *DelayError) *Entry {
-	f := &Failure{Count: 1, Cause: delayed.cause(), At: now, RetryAt: delayed.RetryAt}
+func (e *Entry) afterDelay(delayed *DelayError) *Entry {
+	f := &Failure{Count: 1, Cause: delayed.cause(), At: time.Now(), RetryAt: delayed.RetryAt}
 	if e.Failure != nil {
 		f.Count = e.Failure.Count
 	}
-	return merge(now, &Entry{Copy: e.Copy, Failure: f})
+	return merge(&Entry{Copy: e.Copy, Failure: f})
 }
 
-func (e *Entry) nextFailure(now time.Time, err error, challenge bool) *Failure {
+func (e *Entry) nextFailure(err error, challenge bool) *Failure {
+	now := time.Now()
 	f := &Failure{Count: 1, Cause: printable.Short(err.Error(), 300), At: now, Challenge: challenge}
 	if e.Failure != nil {
 		f.Count += e.Failure.Count
@@ -122,7 +120,8 @@ func (e *Entry) nextFailure(now time.Time, err error, challenge bool) *Failure {
 
 // merge returns the latest usable copy among the entries, and the latest failure
 // since that copy. An entry may be nil, and it may hold anything that a Store returned.
-func merge(now time.Time, entries ...*Entry) *Entry {
+func merge(entries ...*Entry) *Entry {
+	now := time.Now()
 	var merged Entry
 	for _, e := range entries {
 		if e == nil {

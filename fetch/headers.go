@@ -17,7 +17,7 @@ const maxRetryAfter = 24 * time.Hour
 
 // withHeaders returns cp as it is after a response with the header h. The values that
 // h lacks, as in a 304 response, stay as they are.
-func withHeaders(cp Copy, h http.Header, now time.Time) *Copy {
+func withHeaders(cp Copy, h http.Header) *Copy {
 	get := func(name string) string {
 		value := strings.Join(h.Values(name), ", ")
 		if len(value) > httpmsg.MaxHeaderValue {
@@ -31,6 +31,7 @@ func withHeaders(cp Copy, h http.Header, now time.Time) *Copy {
 		cp.LastModified = cmp.Or(get("Last-Modified"), cp.LastModified)
 	}
 
+	now := time.Now()
 	cp.CacheControl = cmp.Or(get("Cache-Control"), cp.CacheControl)
 	cp.Fetched, cp.Expires = now, now.Add(lifetime(cp.CacheControl, h, now))
 	// A date that is in the future, or before the Web, is wrong.

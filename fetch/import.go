@@ -49,13 +49,14 @@ func (c *Client) Import(ctx context.Context, rawURL string, resp *http.Response)
 func (c *Client) importCopy(ctx context.Context, origin string, cp *Copy) (err error) {
 	c.importing.Lock()
 	defer c.importing.Unlock()
-	known, _ := c.cache.entry(origin)
-	if c.store != nil {
-		if known, err = c.store.load(ctx, required, origin); err != nil {
-			return err
-		}
+	var known *Entry
+	if c.store == nil {
+		_, packed := c.cache.get(origin)
+		known = DecodeEntry(packed)
+	} else if known, err = c.store.load(ctx, required, origin); err != nil {
+		return err
 	}
-	if old := merge(time.Now(), known).Copy; old != nil {
+	if old := merge(known).Copy; old != nil {
 		if !cp.replaces(old) {
 			return nil
 		}
@@ -76,7 +77,7 @@ func (c *Copy) replaces(old *Copy) bool {
 	if !c.Date.IsZero() && !old.Date.IsZero() && !c.settledAt().Equal(old.settledAt()) {
 		return c.settledAt().After(old.settledAt())
 	}
-	return !c.isDenial() || !old.hasFile()
+	return !c.wouldLift(old)
 }
 
 // settledAt returns the time before which any other response loses to c.

@@ -1,10 +1,13 @@
 package fetch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net/http"
 	"time"
+
+	"github.com/robots/robots/internal/httpmsg"
 )
 
 // maxHostDelay is the longest delay that is kept. It bounds how long a site can
@@ -18,39 +21,24 @@ const maxHostDelay = 30 * 24 * time.Hour
 // Wait does not check whether rawURL is allowed. Nor can it keep your request from a
 // private address, since it makes no connection for it. Otherwise it fails as RoundTrip does.
 func (c *Client) Wait(ctx context.Context, rawURL string) error {
-	allowAll := func(*site) error { return nil }
-	var turn *turn
-	s, err := c.admit(ctx, rawURL, allowAll)
+	var t *ticket
+	s, err := c.admit(ctx, rawURL, nil)
 	if err == nil {
-		turn, err = c.awaitTurn(ctx, s, allowAll)
+		t, err = c.awaitTurn(ctx, s, nil)
 	}
 	if err != nil {
 		c.logRefusal(ctx, rawURL, err)
 		return err
 	}
-	defer turn.leave()
+	defer t.leave()
 
 	// The shared delay starts now, so any time spent waiting for the Store's reply
 	// shortens the gap before another Client's request. That time is limited to 2% of
 	// the delay, and a slower Store finishes in the background.
-	ctx, cancel := context.WithTimeout(ctx, turn.delay/50)
+	ctx, cancel := context.WithTimeout(ctx, t.delay/50)
 	defer cancel()
-	turn.shared.finish(ctx)
-	turn.assumeSent()
-	return nil
-}
-
-// Observe tells the Client the status and the header of a response to a request
-// that was made by other means, after [Client.Wait]. A 429 or a 503 pauses the host
-// of rawURL, as it does in [Client.RoundTrip]. The error is for an invalid URL.
-func (c *Client) Observe(ctx context.Context, rawURL string, status int, header http.Header) error {
-	origin, err := httpOrigin(rawURL)
-	if err != nil {
-		return err
-	}
-	h := c.hosts.acquire(origin)
-	defer c.hosts.release(h)
-	c.observe(ctx, origin, h, c.hosts.lastSent(h), status, header)
+	t.finishSending(ctx)
+	t.markSent() // This Client's own delay starts after that wait.
 	return nil
 }
 
@@ -66,7 +54,7 @@ func (c *Client) ReadyAt(rawURL string) time.Time {
 	if err != nil {
 		return time.Now() // the request will fail at once
 	}
-	s := c.cache.get(origin)
+	s, _ := c.cache.get(origin)
 	switch {
 	case !s.isFresh():
 		return c.hosts.readyAt(origin, unknownDelay)
@@ -81,9 +69,9 @@ func (c *Client) delayOf(s *site) time.Duration {
 	return min(max(s.delayAt(time.Now()), c.cfg.MinDelay), maxHostDelay)
 }
 
-// admit returns the site of a request, or an error if the request must not be sent. The
-// function check applies the site's rules.
-func (c *Client) admit(ctx context.Context, rawURL string, check func(*site) error) (*site, error) {
+// admit returns the site of rawURL, or an error if a request for it must not be sent. If
+// req is nil, the site's rules are not applied.
+func (c *Client) admit(ctx context.Context, rawURL string, req *http.Request) (*site, error) {
 	origin, err := httpOrigin(rawURL)
 	if err != nil {
 		return nil, err
@@ -91,9 +79,10 @@ func (c *Client) admit(ctx context.Context, rawURL string, check func(*site) err
 	// During a pause no robots.txt can be downloaded. The request would have to wait for the
 	// end of the pause anyway, so it does that first. The download itself may be what finds
 	// out about another Client's pause.
-	mustWait := !c.cache.get(origin).isFresh()
+	cached, _ := c.cache.get(origin)
+	mustWait := !cached.isFresh() && c.hosts.isPaused(origin)
 	for {
-		if mustWait && c.hosts.isPaused(origin) {
+		if mustWait {
 			t := c.hosts.join(ctx, origin, 0, pages)
 			err := t.wait(ctx)
 			t.leave()
@@ -101,7 +90,7 @@ func (c *Client) admit(ctx context.Context, rawURL string, check func(*site) err
 				return nil, err
 			}
 		}
-		s, err := c.checkedSite(ctx, origin, check)
+		s, err := c.checkedSite(ctx, origin, req)
 		unreachable, ok := errors.AsType[*UnreachableError](err)
 		mustWait = ok && unreachable.Status == 0 && c.hosts.isPaused(origin)
 		if !mustWait {
@@ -110,42 +99,26 @@ func (c *Client) admit(ctx context.Context, rawURL string, check func(*site) err
 	}
 }
 
-func (c *Client) checkedSite(ctx context.Context, origin string, check func(*site) error) (*site, error) {
+// checkedSite is admit without the wait for a pause.
+func (c *Client) checkedSite(ctx context.Context, origin string, req *http.Request) (*site, error) {
 	s, err := c.site(ctx, origin)
-	if !hasPermission(ctx, origin) {
-		if err != nil {
-			return nil, err
+	if err != nil || hasPermission(ctx, origin) {
+		return s, err
+	}
+	if s.entry.Copy == nil {
+		return nil, s.unreachableError()
+	}
+	if req != nil {
+		if d := s.rules.ExplainURL(req.URL); !d.Allowed {
+			return nil, &DisallowedError{URL: httpmsg.URL(req), Decision: d}
 		}
-		return s, check(s)
 	}
-	if unreachable, ok := errors.AsType[*UnreachableError](err); ok {
-		return &site{origin: origin, freshUntil: unreachable.RetryAt}, nil // It asks for no delay.
-	}
-	return s, err
+	return s, nil
 }
 
-// A turn is the right to send one request now. It must end with leave.
-type turn struct {
-	*ticket
-	shared *sharedTurn // nil if the Store has no part in it
-}
-
-// markSent is called when the request has been written.
-func (t *turn) markSent() {
-	t.ticket.markSent()
-	t.shared.markSent()
-}
-
-// finishSending is called when the response headers have arrived, or the request has
-// failed. If the transport has not reported the write, the delay starts now.
-func (t *turn) finishSending(ctx context.Context) {
-	t.assumeSent()
-	t.shared.finish(ctx)
-}
-
-// awaitTurn waits until a request to the site s has its turn. If the site's file is
-// refreshed in the meantime, the request must pass check again.
-func (c *Client) awaitTurn(ctx context.Context, s *site, check func(*site) error) (_ *turn, err error) {
+// awaitTurn waits until a request to the site s has its turn, and returns its started
+// ticket. If the site's file changes in the meantime, req is checked again.
+func (c *Client) awaitTurn(ctx context.Context, s *site, req *http.Request) (_ *ticket, err error) {
 	joined := time.Now()
 	t := c.hosts.join(ctx, s.origin, c.delayOf(s), pages)
 	defer func() {
@@ -160,92 +133,60 @@ func (c *Client) awaitTurn(ctx context.Context, s *site, check func(*site) error
 
 	// Begin again whenever a step finds that the request must wait longer.
 	for {
-		// Wait for the requests of this Client.
 		if err := t.wait(ctx); err != nil {
 			return nil, err
 		}
-
-		// The site's rules and delay may have changed during the wait.
-		if !s.isFresh() {
-			if s, err = c.checkedSite(ctx, t.origin, check); err != nil {
+		// During the wait, the file may have expired or Import may have replaced it.
+		if _, packed := c.cache.get(t.origin); !s.isFresh() || packed != nil && !bytes.Equal(packed, s.packed) {
+			if s, err = c.checkedSite(ctx, t.origin, req); err != nil {
 				return nil, err
 			}
 		}
 		delay := c.delayOf(s)
-		if t.setDelay(delay) {
+		if t.setDelay(delay) || c.loadPause(ctx, t.host.key) {
 			continue
 		}
-
-		// Find out about the pauses and the requests of other Clients.
-		if c.loadPause(ctx, t.host) {
-			continue
+		if c.start(ctx, t, delay) {
+			return t, nil
 		}
-		shared, wait, err := c.store.claimTurn(ctx, t, delay)
-		if err != nil {
-			return nil, err
-		}
-		if wait > 0 {
-			t.postpone(wait)
-			continue
-		}
-
-		if t.start() {
-			return &turn{t, shared}, nil
-		}
-		shared.cancel()
 	}
 }
 
-// observe applies the response to a request that started at the given time.
-func (c *Client) observe(ctx context.Context, origin string, h *host, started time.Time, status int, header http.Header) {
-	if status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable {
-		c.hosts.endPauses(h, started)
-		return
+// start is like t.start, but a request with a delay also needs its turn among the Clients
+// that share the Store. If start returns false, t.wait deals with the reason.
+func (c *Client) start(ctx context.Context, t *ticket, delay time.Duration) bool {
+	if c.store == nil || delay == 0 {
+		return t.start()
 	}
-	asked, _ := retryAfter(header, time.Now())
-	p := c.hosts.startPause(h, started, asked)
-	c.counters.pauses.Add(1)
-	c.cfg.Logger.WarnContext(ctx, "host paused", "host", h.key, "status", status, "until", p.Until)
 
-	if c.store == nil {
-		return
-	}
-	// The other Clients need the pause even if the caller gives up.
-	shared := make(chan struct{})
-	go func() {
-		defer close(shared)
-		c.sharePause(origin)
-	}()
+	// The turn has a goroutine of its own, so that it is given back even if ctx ends.
+	granted := make(chan struct{})
+	var wait time.Duration
+	var err error
+	t.released = inBackground(func() {
+		wait, err = c.store.withTurn(t.host.key, delay, func() bool {
+			select {
+			case granted <- struct{}{}:
+				return <-t.wasSent
+			case <-ctx.Done():
+				return false
+			}
+		})
+	})
 	select {
-	case <-shared:
+	case <-granted:
+		if t.start() {
+			return true
+		}
+		t.wasSent <- false
+		await(ctx, t.released)
+	case <-t.released:
+		if err != nil {
+			t.failQueue(&storeError{err})
+		} else if wait > 0 {
+			t.postpone(wait)
+		}
 	case <-ctx.Done():
 	}
-}
-
-// sharePause saves a host's pause, unless the Store has a longer one. If the Store fails,
-// each of the other Clients pauses when it gets such a response itself.
-func (c *Client) sharePause(origin string) {
-	h := c.hosts.acquire(origin)
-	defer c.hosts.release(h)
-	ctx := context.Background()
-	stored, err := c.store.loadPause(ctx, required, h)
-	c.hosts.adoptPause(h, stored)
-	// Another response may lengthen the pause, and save that, while this one is saved.
-	for err == nil {
-		p := c.hosts.pauseOf(h)
-		if !p.Until.After(stored.Until) {
-			return
-		}
-		stored, err = p, c.store.save(ctx, required, h.key+pauseSuffix, &Entry{Pause: &p})
-	}
-}
-
-// loadPause reports whether the request must wait again, because another Client has paused
-// the host or because ctx has ended. It asks the Store only now and then.
-func (c *Client) loadPause(ctx context.Context, h *host) bool {
-	if c.store == nil || !c.hosts.isPauseCheckDue(h) {
-		return false
-	}
-	stored, _ := c.store.loadPause(ctx, optional, h) // A failure counts as no pause.
-	return ctx.Err() != nil || c.hosts.adoptPause(h, stored)
+	return false
 }

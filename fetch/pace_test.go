@@ -132,6 +132,20 @@ func TestRulesAreCheckedAgainAfterWaiting(t *testing.T) {
 	})
 }
 
+func TestRulesAreCheckedAgainAfterAnImport(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web := newWeb(rules + "Crawl-delay: 200")
+		c := newClient(t, Config{Transport: web})
+		require.NoError(t, get(t.Context(), c, fakeURL))
+		time.AfterFunc(time.Minute, func() {
+			body := io.NopCloser(strings.NewReader("User-agent: *\nDisallow: /"))
+			assert.NoError(t, c.Import(t.Context(), fakeURL, &http.Response{StatusCode: http.StatusOK, Body: body}))
+		})
+		assert.ErrorIs(t, get(t.Context(), c, fakeURL), ErrDisallowed)
+		assert.Len(t, web.downloads, 1)
+	})
+}
+
 // The first page waits for a connection and the second does not.
 func TestSlowConnectionDoesNotShortenTheGap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -528,14 +542,13 @@ func TestEndedWaitsAreForgotten(t *testing.T) {
 	})
 }
 
-func TestRatesThatApply(t *testing.T) {
+func TestManyRates(t *testing.T) {
 	var file strings.Builder
 	for i := range 20_000 {
 		fmt.Fprintf(&file, "Request-rate: 1/%d %02d00-%02d30\n", 1+i*7919%1000, i%24, (i+i%5)%24)
 	}
 	c := newClient(t, Config{})
-	s := c.newSite(fakeURL, &Entry{Copy: &Copy{Status: 200, Body: []byte(rules + file.String())}}, nil, nil, nil)
-	assert.Less(t, len(s.rates), 100)
+	s := c.addSite(fakeURL, &Entry{Copy: &Copy{Status: 200, Body: []byte(rules + file.String())}}, nil, nil)
 
 	all := s.rules.RequestRates()
 	require.Len(t, all, 20_000)
@@ -718,4 +731,27 @@ func TestCancelledCallLeavesNoLease(t *testing.T) {
 			assert.Zero(t, c.Stats().StoreErrors)
 		})
 	}
+}
+
+// A Client takes all its leases under one name, so the Store cannot keep these two apart.
+func TestCancelledCallDoesNotReleaseTheNextLease(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web, store := newWeb(rules), NewMemoryStore(1<<20)
+		web.page = slowly(time.Minute, reply(200, ""))
+		c := newClient(t, Config{Transport: web, MinDelay: time.Millisecond, Store: slowGrant{store}})
+		verdicts(t, c, fakeURL)
+
+		ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+		defer cancel()
+		require.ErrorIs(t, get(ctx, c, fakeURL), context.DeadlineExceeded)
+		var next sync.WaitGroup
+		next.Go(func() { getAll(t, 1, fakeURL, c) })
+		for web.pageCount() == 0 {
+			time.Sleep(10 * time.Millisecond)
+		}
+		wait, err := store.Claim(t.Context(), Key{"examplebot", fakeURL + sendSuffix}, SendTurn, "other", sendLease)
+		require.NoError(t, err)
+		assert.Positive(t, wait)
+		next.Wait()
+	})
 }

@@ -4,7 +4,7 @@ import (
 	"container/list"
 	"context"
 	"errors"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/robots/robots/internal/httpmsg"
@@ -36,7 +36,7 @@ type queue struct {
 }
 
 // A ticket is the place of one request in a queue. Its life is join, then wait and start
-// until start succeeds, then markSent. It always ends with leave.
+// until start succeeds, then markSent. It always ends with one call of leave.
 type ticket struct {
 	table  *hostTable
 	host   *host
@@ -47,30 +47,37 @@ type ticket struct {
 	deadline time.Time // the request does not wait for a turn that is known to be later; may be zero
 	woken    chan struct{}
 	waited   bool // used only by the request's goroutine
-	left     sync.Once
+
+	sent     atomic.Bool
+	wasSent  chan bool       // tells the goroutine of Client.start whether the request was sent
+	released <-chan struct{} // closed when that goroutine has ended; nil if there is none
 
 	// These are guarded by table.mu.
 	delay   time.Duration
 	element *list.Element // nil once the ticket is out of the queue
 	err     error         // why it was taken out of the queue
 	started time.Time     // zero until start succeeds
-	sent    bool
 }
 
 // join puts a request in a queue of an origin's host. If its turn is too far away, the
 // first call of wait returns the DelayError.
 func (ht *hostTable) join(ctx context.Context, origin string, delay time.Duration, l lane) *ticket {
-	t := &ticket{table: ht, lane: l, origin: origin, delay: delay, woken: make(chan struct{}, 1)}
-	t.host = ht.acquire(origin)
-	t.deadline, _ = ctx.Deadline()
-
-	ht.mu.Lock()
+	h := ht.lock(ht.keyOf(origin))
 	defer ht.mu.Unlock()
+	if h.users == 0 {
+		h.queues = make([]queue, lanes)
+	}
+	h.users++
+
+	t := &ticket{table: ht, host: h, lane: l, origin: origin, delay: delay}
+	t.woken, t.wasSent = make(chan struct{}, 1), make(chan bool, 1)
 	now, q := time.Now(), t.queue()
-	t.giveUp = now.Add(ht.maxDelay)
+	t.deadline, _ = ctx.Deadline()
+	t.giveUp = now.Add(ht.cfg.MaxDelay)
 	if l == downloads {
 		// A download waits out only a short pause, but may stand behind many others.
-		t.deadline, t.giveUp = now.Add(ht.timeout), now.Add(10*ht.timeout)
+		timeout := min(ht.cfg.Timeout, maxRetryAfter)
+		t.deadline, t.giveUp = now.Add(timeout), now.Add(10*timeout)
 	}
 	turn, push := t.turnAtBack(now), q.tickets.PushBack
 	if httpmsg.HasPriority(ctx) {
@@ -135,29 +142,44 @@ func (t *ticket) start() bool {
 func (t *ticket) markSent() {
 	t.table.mu.Lock()
 	defer t.table.mu.Unlock()
-	t.markSentLocked()
+	h, now := t.host, time.Now()
+	h.lastSent = later(h.lastSent, now)
+	if t.sent.Swap(true) {
+		return
+	}
+	t.wasSent <- true
+	if t.delay == 0 {
+		return
+	}
+	h.sending = false
+	if now.Sub(t.started) > t.delay {
+		h.refuseLate(now) // the whole queue has fallen behind its estimates
+	}
+	t.queue().wakeFront()
 }
 
-// assumeSent is markSent for a request whose write may not have been reported.
-func (t *ticket) assumeSent() {
+// finishSending is called when the request has been answered or has failed. If the transport
+// has not reported the write, the delay starts now. It waits for the release of the host's
+// lease, so that a program that exits after its last response leaves none behind.
+func (t *ticket) finishSending(ctx context.Context) {
+	if !t.sent.Load() {
+		t.markSent()
+	}
+	await(ctx, t.released)
+}
+
+// leave ends the ticket, whether or not the request was sent.
+func (t *ticket) leave() {
 	t.table.mu.Lock()
 	defer t.table.mu.Unlock()
-	if !t.sent {
-		t.markSentLocked()
+	if !t.started.IsZero() {
+		t.queue().inFlight--
 	}
-}
-
-// leave ends the ticket, whether or not the request was sent. Further calls do nothing.
-func (t *ticket) leave() {
-	t.left.Do(func() {
-		defer t.table.release(t.host)
-		t.table.mu.Lock()
-		defer t.table.mu.Unlock()
-		if !t.started.IsZero() {
-			t.queue().inFlight--
-		}
-		t.dequeue()
-	})
+	t.dequeue()
+	t.host.users--
+	if t.host.users == 0 {
+		t.host.queues = nil
+	}
 }
 
 // setDelay gives a new delay to all queued requests for the ticket's origin. It
@@ -184,41 +206,21 @@ func (t *ticket) postpone(wait time.Duration) {
 	t.table.mu.Lock()
 	defer t.table.mu.Unlock()
 	h, now := t.host, time.Now()
-	h.lastSent, h.lastDelay, h.lastOrigin = now.Add(wait-t.delay), t.delay, t.origin
+	h.lastSent = later(h.lastSent, now.Add(wait-t.delay))
+	h.lastDelay, h.lastOrigin = t.delay, t.origin
 	h.refuseLate(now)
 }
 
-// failQueue returns ErrStore for a failure of the Store, and gives it to every queued
-// request with a delay. Otherwise each in turn would wait for the Store's time-out.
-// The Store may still have the host's lease for leaseHolder.
-func (t *ticket) failQueue(cause error, leaseHolder string) error {
-	err := &storeError{cause}
+// failQueue gives err to every queued request with a delay. Otherwise each in turn would
+// wait for the time-out of a Store that has failed.
+func (t *ticket) failQueue(err error) {
 	t.table.mu.Lock()
 	defer t.table.mu.Unlock()
-	t.host.lostLease = leaseHolder
 	for queued := range t.queue().all {
 		if queued.delay > 0 {
 			queued.refuse(err)
 		}
 	}
-	return err
-}
-
-// takeLostLease returns the holder that was given to failQueue, once, or "". Under
-// that name, the next request does not have to wait for the lease to run out.
-func (t *ticket) takeLostLease() string {
-	t.table.mu.Lock()
-	defer t.table.mu.Unlock()
-	holder := t.host.lostLease
-	t.host.lostLease = ""
-	return holder
-}
-
-// checkOverdue returns a DelayError if the request has waited for MaxDelay.
-func (t *ticket) checkOverdue() error {
-	t.table.mu.Lock()
-	defer t.table.mu.Unlock()
-	return t.overdue(time.Now())
 }
 
 // The methods below need table.mu.
@@ -235,20 +237,15 @@ func (t *ticket) nextCheck(now time.Time) (time.Time, error) {
 			return time.Time{}, t.delayError(turn)
 		case turn.After(now):
 			return turn, nil
-		case q.inFlight < t.table.maxInFlight:
+		case q.inFlight < t.table.cfg.MaxPerHost:
 			return time.Time{}, nil
 		}
 	}
 	// The request is waiting for others, and how long they take is not known.
-	return t.giveUp.Add(time.Nanosecond), t.overdue(now)
-}
-
-// overdue returns the error of a request that was refused, or has waited for MaxDelay.
-func (t *ticket) overdue(now time.Time) error {
 	if t.err == nil && now.After(t.giveUp) {
-		return t.busyError(now)
+		return time.Time{}, t.busyError(now)
 	}
-	return t.err
+	return t.giveUp.Add(time.Nanosecond), t.err
 }
 
 // busyError is the error of a request that has waited too long for other requests.
@@ -285,21 +282,6 @@ func (t *ticket) turnAtBack(now time.Time) time.Time {
 	return first.turnAtFront(now).Add(t.queue().delays - first.delay).Add(t.delay)
 }
 
-func (t *ticket) markSentLocked() {
-	h, now := t.host, time.Now()
-	wasSending := !t.sent && t.delay > 0
-	t.sent = true
-	h.lastSent = later(h.lastSent, now)
-	if !wasSending {
-		return
-	}
-	h.sending = false
-	if now.Sub(t.started) > t.delay {
-		h.refuseLate(now) // the whole queue has fallen behind its estimates
-	}
-	t.queue().wakeFront()
-}
-
 func (t *ticket) isTooLate(now, turn time.Time) bool {
 	return turn.After(now) && (turn.After(t.giveUp) || t.isPastDeadline(turn))
 }
@@ -309,8 +291,10 @@ func (t *ticket) isPastDeadline(turn time.Time) bool {
 }
 
 func (t *ticket) delayError(turn time.Time) error {
-	pastDeadline := t.isPastDeadline(turn) && !t.deadline.After(t.giveUp)
-	return &DelayError{Origin: t.origin, Delay: t.delay, Paused: time.Until(t.host.pause.Until) > 0, RetryAt: turn, PastDeadline: pastDeadline}
+	return &DelayError{
+		Origin: t.origin, Delay: t.delay, Paused: time.Until(t.host.pause.Until) > 0, RetryAt: turn,
+		PastDeadline: t.isPastDeadline(turn) && !t.deadline.After(t.giveUp),
+	}
 }
 
 func (t *ticket) refuse(err error) {
@@ -338,7 +322,7 @@ func (t *ticket) wake() {
 
 // refuseLate refuses the queued requests whose turn has moved past their limit.
 func (h *host) refuseLate(now time.Time) {
-	for l := range lanes {
+	for l := range h.queues {
 		q := &h.queues[l]
 		var turn time.Time // of the latest request that stays in the queue
 		for t := range q.all {

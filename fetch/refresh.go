@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
 	"sync"
@@ -22,7 +21,7 @@ const (
 	bytesPerRefresh    = 64 << 10 // for its goroutines and its connection
 )
 
-// refreshes holds the refreshes that are running. The zero value has none.
+// refreshes holds the refreshes that are running.
 type refreshes struct {
 	mu              sync.Mutex          // guards every refresh too
 	running         map[string]*refresh // by origin
@@ -38,21 +37,25 @@ type refresh struct {
 
 	callers int
 	bytes   int // the memory that it holds
-	charged int // its part of unattendedBytes
 
-	done chan struct{} // closed after site and err are set
+	done <-chan struct{} // closed after site and err are set
 	site *site
 	err  error
 }
 
-// awaitRefresh returns a fresh site.
-func (c *Client) awaitRefresh(ctx context.Context, origin string) (*site, error) {
+// site returns the site of an origin, after a refresh if it is not cached or no longer
+// fresh. The site has no Copy if it is unreachable.
+func (c *Client) site(ctx context.Context, origin string) (*site, error) {
+	if s, _ := c.cache.get(origin); s.isFresh() {
+		c.counters.hits.Add(1)
+		return s, nil
+	}
 	access := httpmsg.AccessFrom(ctx)
 	for ctx.Err() == nil {
 		r := c.joinRefresh(origin, access)
 		select {
 		case <-ctx.Done():
-			r.update(-1, 0)
+			r.update(func() { r.callers-- })
 		case <-r.done:
 			// An address that was refused to another caller may be open to this one.
 			if r.access == access || !errors.Is(r.err, ErrPrivateAddress) {
@@ -68,122 +71,94 @@ func (c *Client) joinRefresh(origin string, access httpmsg.Access) *refresh {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if r := all.running[origin]; r != nil {
+		all.unattendedBytes -= r.unattendedBytes()
 		r.callers++
-		r.charge()
 		return r
 	}
 
 	// The refresh is for all callers, so it does not take the first one's deadline.
 	ctx, cancel := context.WithCancel(httpmsg.WithAccess(context.Background(), access))
-	r := &refresh{all: all, origin: origin, access: access, cancel: cancel, callers: 1, bytes: bytesPerRefresh, done: make(chan struct{})}
-	if all.running == nil {
-		all.running = make(map[string]*refresh)
-	}
+	r := &refresh{all: all, origin: origin, access: access, cancel: cancel, callers: 1, bytes: bytesPerRefresh}
 	all.running[origin] = r
-	go func() {
-		defer close(r.done)
+	r.done = inBackground(func() {
 		r.site, r.err = c.refreshSite(ctx, origin, r)
-		all.mu.Lock()
-		defer all.mu.Unlock()
-		r.end()
-	}()
+		r.update(r.end)
+	})
 	return r
 }
 
 // Write counts the bytes that r has downloaded.
 func (r *refresh) Write(p []byte) (int, error) {
-	r.update(0, len(p))
+	r.update(func() { r.bytes += len(p) })
 	return len(p), nil
 }
 
-func (r *refresh) update(callers, bytes int) {
-	r.all.mu.Lock()
-	defer r.all.mu.Unlock()
-	r.callers += callers
-	r.bytes += bytes
-	r.charge()
+// update makes a change to r, and ends r if the unattended refreshes would then hold too much.
+func (r *refresh) update(change func()) {
+	all := r.all
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.unattendedBytes -= r.unattendedBytes()
+	change()
+	if all.unattendedBytes+r.unattendedBytes() > maxUnattendedBytes {
+		r.end()
+	}
+	all.unattendedBytes += r.unattendedBytes()
 }
 
-// charge brings r's part of unattendedBytes up to date, and ends r if that is too much.
-func (r *refresh) charge() {
-	r.all.unattendedBytes -= r.charged
-	r.charged = 0
+func (r *refresh) unattendedBytes() int {
 	if r.callers > 0 || r.all.running[r.origin] != r {
-		return
+		return 0
 	}
-	if r.all.unattendedBytes+r.bytes > maxUnattendedBytes {
-		r.end()
-		return
-	}
-	r.charged = r.bytes
-	r.all.unattendedBytes += r.bytes
+	return r.bytes
 }
 
 func (r *refresh) end() {
 	r.cancel()
 	if r.all.running[r.origin] == r {
 		delete(r.all.running, r.origin)
-		r.charge()
 	}
 }
 
 // refreshSite brings a site up to date and caches it. It copies any download to meter.
 func (c *Client) refreshSite(ctx context.Context, origin string, meter io.Writer) (*site, error) {
-	old := c.cache.get(origin)
-	if old.isFresh() {
-		return old, nil // Another refresh ended just before this one began.
+	s, packed := c.cache.get(origin)
+	if s.isFresh() {
+		return s, nil // Another refresh ended just before this one began.
 	}
-	e, packed := c.cache.entry(origin)
-	e = merge(time.Now(), e)
-	wasFresh := e.isFresh()
-	var held *lease
-	if !wasFresh && c.store != nil {
-		e, held = c.awaitStore(ctx, origin, e)
-	}
-	if held != nil {
-		defer held.release()
-	}
-
-	var cause error
-	if wasFresh || e.isFresh() {
-		c.counters.loads.Add(1)
-	} else {
-		result, err := c.download(ctx, origin, e, meter)
-		if err != nil {
-			return nil, err
+	e := merge(DecodeEntry(packed))
+	if !e.isFresh() && c.store != nil {
+		var end endLease
+		if e, end = c.awaitStore(ctx, origin, e); end != nil {
+			defer end(true)
 		}
-		e, cause = result.entry, result.cause
-		if c.store != nil && !result.isOwn {
-			_ = c.store.save(ctx, optional, origin, e) // If this fails, the other Clients download the file too.
-		}
+		packed = nil
 	}
-	if !wasFresh {
-		packed = EncodeEntry(e)
+	if !e.isFresh() {
+		return c.download(ctx, origin, e, meter)
 	}
-	s := c.newSite(origin, e, packed, cause, old)
-	c.cache.add(s)
-	return s, nil
+	c.counters.loads.Add(1)
+	return c.addSite(origin, e, packed, nil), nil
 }
 
 // awaitStore merges the entry in the Store with the one that is known. If the result is
 // not fresh, it waits for the lease to download the file, or for another Client to save
 // it. It gives up if the Store fails, or the other Client takes twice as long as a
 // download may.
-func (c *Client) awaitStore(ctx context.Context, origin string, e *Entry) (*Entry, *lease) {
+func (c *Client) awaitStore(ctx context.Context, origin string, e *Entry) (*Entry, endLease) {
 	load := func() (done bool) {
 		stored, err := c.store.load(ctx, optional, origin)
-		e = merge(time.Now(), e, stored)
+		e = merge(e, stored)
 		return err != nil || e.isFresh()
 	}
-	l := &lease{store: c.store, origin: origin, turn: DownloadTurn, holder: rand.Text(), length: downloadLease, need: optional}
 	giveUp := time.Now().Add(c.cfg.Timeout).Add(c.cfg.Timeout)
-	for attempts := 1; !load() && time.Now().Before(giveUp); attempts++ {
-		wait, err := l.try()
-		if err == nil && wait == 0 {
+	for poll := minPoll; !load() && time.Now().Before(giveUp); poll = min(2*poll, maxPoll) {
+		end, wait, err := c.store.lease(optional, origin, DownloadTurn, downloadLease)
+		if end != nil {
 			load() // The previous holder may have saved an entry since the last load.
-			return e, l
+			return e, end
 		}
-		if err != nil || sleep(ctx, min(wait, pollInterval(attempts))) != nil {
+		if err != nil || sleep(ctx, min(wait, poll)) != nil {
 			break
 		}
 	}

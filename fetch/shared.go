@@ -4,7 +4,6 @@ package fetch
 // and pauses that Clients share.
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -32,6 +31,11 @@ type sharedStore struct {
 	store   Store
 	crawler string // Key.Crawler
 	logger  *slog.Logger
+
+	// A Client takes all its leases under one name. So it need not wait for a lease that the
+	// Store granted in a call that seemed to fail.
+	holder string
+	leased sync.Map // the set of the origins whose lease the Client holds or is claiming
 
 	failures  atomic.Uint64
 	restUntil atomic.Pointer[time.Time] // nil if the latest call succeeded
@@ -81,8 +85,10 @@ func (s *sharedStore) save(ctx context.Context, n need, origin string, e *Entry)
 	})
 }
 
-func (s *sharedStore) claim(ctx context.Context, n need, origin string, turn Turn, holder string, d time.Duration) (wait time.Duration, err error) {
-	err = s.call(ctx, n, "Claim", origin, func(ctx context.Context, key Key) error {
+// claim waits for the Store's reply even if the caller has given up. A claim that is cut
+// short may still be granted, and could then not be released.
+func (s *sharedStore) claim(n need, origin string, turn Turn, holder string, d time.Duration) (wait time.Duration, err error) {
+	err = s.call(context.Background(), n, "Claim", origin, func(ctx context.Context, key Key) error {
 		wait, err = s.store.Claim(ctx, key, turn, holder, d)
 		return err
 	})
@@ -93,67 +99,49 @@ func (s *sharedStore) claim(ctx context.Context, n need, origin string, turn Tur
 const pauseSuffix, sendSuffix = "#pause", "#send"
 
 // loadPause returns the pause that the Store has for a host, or the zero Pause.
-func (s *sharedStore) loadPause(ctx context.Context, n need, h *host) (Pause, error) {
-	e, err := s.load(ctx, n, h.key+pauseSuffix)
+func (s *sharedStore) loadPause(ctx context.Context, n need, host string) (Pause, error) {
+	e, err := s.load(ctx, n, host+pauseSuffix)
 	if e == nil || e.Pause == nil || time.Until(e.Pause.Until) > maxRetryAfter+maxClockSkew {
 		return Pause{}, err
 	}
 	return *e.Pause, nil
 }
 
-// A lease is a lock in a Store. It is claimed for a short time and renewed until it is
-// released, so a worker that dies does not hold up the others for long.
-type lease struct {
-	store  *sharedStore
-	origin string
-	turn   Turn
-	holder string
-	length time.Duration
-	need   need
+// The shortest and the longest time after which a Client asks again for a lease that is taken.
+const minPoll, maxPoll = 10 * time.Millisecond, 250 * time.Millisecond
 
-	stopRenewing context.CancelFunc
-	renewer      sync.WaitGroup
-}
+// An endLease stops renewing a lease, and either releases it or leaves it to run out.
+type endLease func(release bool)
 
-// try takes the lease, or returns the longest time that its present holder can keep it
-// without renewing it.
-//
-// A claim that is cut short may still be granted, so try waits for the Store's reply even
-// if its caller has given up. Only then can the lease be released.
-func (l *lease) try() (wait time.Duration, err error) {
-	wait, err = l.store.claim(context.Background(), l.need, l.origin, l.turn, l.holder, l.length)
-	if err != nil || wait > 0 {
-		return wait, err
+// lease takes a lock in the Store. The lock is claimed for a short time and renewed, so a
+// worker that dies does not hold up the others for long. If the lock is taken, lease
+// returns nil, and how long the holder can keep the lock without renewing it.
+func (s *sharedStore) lease(n need, origin string, turn Turn, length time.Duration) (endLease, time.Duration, error) {
+	if _, taken := s.leased.LoadOrStore(origin, true); taken {
+		return nil, length, nil
 	}
-	var renewing context.Context
-	renewing, l.stopRenewing = context.WithCancel(context.Background())
-	l.renewer.Go(func() {
-		for sleep(renewing, l.length/3) == nil {
+	if wait, err := s.claim(n, origin, turn, s.holder, length); err != nil || wait > 0 {
+		s.leased.Delete(origin)
+		return nil, wait, err
+	}
+
+	renewing, stop := context.WithCancel(context.Background())
+	stopped := inBackground(func() {
+		for sleep(renewing, length/3) == nil {
 			// If this fails the lease runs out, and another worker may act too.
-			_, _ = l.store.claim(context.Background(), l.need, l.origin, l.turn, l.holder, l.length)
+			_, _ = s.claim(n, origin, turn, s.holder, length)
 		}
 	})
-	return 0, nil
-}
-
-// release gives up the lease. If the Store fails, the lease runs out by itself.
-func (l *lease) release() {
-	l.abandon()
-	_ = l.store.call(context.Background(), l.need, "Release", l.origin, func(ctx context.Context, key Key) error {
-		return l.store.store.Release(ctx, key, l.turn, l.holder)
-	})
-}
-
-// abandon lets the lease run out, without a call of the Store.
-func (l *lease) abandon() {
-	l.stopRenewing()
-	l.renewer.Wait()
-}
-
-// pollInterval returns how long to wait before asking for a lease again, after
-// so many attempts.
-func pollInterval(attempts int) time.Duration {
-	return doubled(10*time.Millisecond, attempts-1, 250*time.Millisecond)
+	return func(release bool) {
+		defer s.leased.Delete(origin)
+		stop()
+		<-stopped
+		if release {
+			_ = s.call(context.Background(), n, "Release", origin, func(ctx context.Context, key Key) error {
+				return s.store.Release(ctx, key, turn, s.holder)
+			})
+		}
+	}, 0, nil
 }
 
 // Clients that share a Store keep a host's delay between them in four steps:
@@ -177,135 +165,26 @@ const (
 	turnMemory = time.Hour
 )
 
-// A sharedTurn is a RequestTurn together with the lease. Its methods do nothing if it is nil.
-type sharedTurn struct {
-	lease  lease
-	host   string
-	holder string
-	delay  time.Duration
-
-	once     sync.Once
-	released chan struct{}
-}
-
-// A claim is the result of one attempt at steps 1 and 2.
-type claim struct {
-	leaseWait, turnWait time.Duration
-	err                 error
-}
-
-// claimTurn does steps 1 and 2. It returns the turn, or how long to wait for it. It
-// returns neither if there is no delay or no Store.
-func (s *sharedStore) claimTurn(ctx context.Context, t *ticket, delay time.Duration) (*sharedTurn, time.Duration, error) {
-	if s == nil || delay == 0 {
-		return nil, 0, nil
+// withTurn does the four steps, or returns how long to wait before trying again. The function
+// send is step 3, and reports whether the request was written.
+func (s *sharedStore) withTurn(host string, delay time.Duration, send func() bool) (wait time.Duration, err error) {
+	end, wait, err := s.lease(required, host+sendSuffix, SendTurn, sendLease)
+	if end == nil {
+		// If another request is about to be sent, the next turn is about one delay away.
+		return min(wait, max(delay, minPoll), maxPoll), err
 	}
-	turn := &sharedTurn{host: t.host.key, holder: rand.Text(), delay: delay, released: make(chan struct{})}
-	turn.lease = lease{
-		store: s, origin: turn.host + sendSuffix, turn: SendTurn,
-		holder: cmp.Or(t.takeLostLease(), turn.holder), length: sendLease, need: required,
-	}
-	for attempts := 1; ; attempts++ {
-		c, err := turn.tryUntil(ctx)
-		switch {
-		case err != nil:
-			return nil, 0, err
-		case c.err != nil:
-			return nil, 0, t.failQueue(c.err, turn.lease.holder)
-		case c.turnWait > 0:
-			return nil, c.turnWait, nil
-		case c.leaseWait == 0:
-			return turn, 0, nil
-		}
-		if err := t.checkOverdue(); err != nil {
-			return nil, 0, err
-		}
-		t.waited = true
-		if err := sleep(ctx, min(c.leaseWait, pollInterval(attempts))); err != nil {
-			return nil, 0, err
-		}
-	}
-}
+	// After a failure the turn may end too soon, so the lease is left to hold the others back.
+	defer func() { end(err == nil) }()
 
-// tryUntil is like try, but returns when ctx ends. The attempt then goes on in the
-// background, and gives back what it was granted.
-func (t *sharedTurn) tryUntil(ctx context.Context) (claim, error) {
-	result := make(chan claim)
-	go func() {
-		c := t.try()
-		select {
-		case result <- c:
-		case <-ctx.Done():
-			if c.err == nil && c.leaseWait == 0 && c.turnWait == 0 {
-				t.cancel()
-			}
-		}
-	}()
-	select {
-	case c := <-result:
-		return c, nil
-	case <-ctx.Done():
-		return claim{}, ctx.Err()
+	holder := rand.Text()
+	wait, err = s.claim(required, host, RequestTurn, holder, delay)
+	if err != nil || wait > 0 || !send() {
+		return wait, err
 	}
-}
-
-// try keeps the lease only if it gets the turn too.
-func (t *sharedTurn) try() (c claim) {
-	c.leaseWait, c.err = t.lease.try()
-	if c.err != nil || c.leaseWait > 0 {
-		return c
-	}
-	c.turnWait, c.err = t.claimFor(t.delay)
-	if c.err != nil {
-		t.lease.abandon()
-	} else if c.turnWait > 0 {
-		t.lease.release()
-	}
-	return c
-}
-
-func (t *sharedTurn) claimFor(d time.Duration) (time.Duration, error) {
-	return t.lease.store.claim(context.Background(), required, t.host, RequestTurn, t.holder, d)
-}
-
-// markSent starts step 4, without waiting for the Store.
-func (t *sharedTurn) markSent() {
-	if t != nil {
-		t.once.Do(func() { go t.restartAndRelease() })
-	}
-}
-
-func (t *sharedTurn) restartAndRelease() {
-	defer close(t.released)
-	wait, err := t.claimFor(max(t.delay, turnMemory))
+	wait, err = s.claim(required, host, RequestTurn, holder, max(delay, turnMemory))
 	if wait > 0 {
 		// A Store that has restarted can refuse a long turn and still give a short one.
-		_, err = t.claimFor(t.delay)
+		_, err = s.claim(required, host, RequestTurn, holder, delay)
 	}
-	if err != nil {
-		// The turn may end too soon, so the lease is left to hold the others back.
-		t.lease.abandon()
-		return
-	}
-	t.lease.release()
-}
-
-// finish does step 4 and waits for it, so that a program that exits after its last
-// response leaves no lease behind.
-func (t *sharedTurn) finish(ctx context.Context) {
-	if t == nil {
-		return
-	}
-	t.markSent()
-	select {
-	case <-t.released:
-	case <-ctx.Done():
-	}
-}
-
-// cancel releases the lease of a request that is not sent after all.
-func (t *sharedTurn) cancel() {
-	if t != nil {
-		t.lease.release()
-	}
+	return 0, err
 }

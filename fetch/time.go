@@ -65,6 +65,26 @@ func sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
+// inBackground calls f in a new goroutine, and closes the channel when f has returned.
+func inBackground(f func()) <-chan struct{} {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		f()
+	}()
+	return done
+}
+
+// await waits until done is closed or ctx ends. It does not wait for a nil channel.
+func await(ctx context.Context, done <-chan struct{}) {
+	if done != nil {
+		select {
+		case <-done:
+		case <-ctx.Done():
+		}
+	}
+}
+
 func earlier(a, b time.Time) time.Time {
 	if a.Before(b) {
 		return a

@@ -7,7 +7,7 @@ package fetch
 //  2. Check the URL against them.
 //  3. Wait for a turn, in the host's queue and then among the Clients that share the
 //     Store (pace.go, queue.go and shared.go).
-//  4. Send the request, and pause the host if its answer asks for that.
+//  4. Send the request, and pause the host if its answer asks for that (pause.go).
 
 import (
 	"context"
@@ -15,6 +15,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -54,20 +55,14 @@ func (c *Client) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func (c *Client) roundTrip(req *http.Request) (*http.Response, error) {
 	ctx := httpmsg.WithRoute(req.Context(), httpmsg.RouteOf(req))
-	check := func(s *site) error {
-		if d := s.rules.ExplainURL(req.URL); !d.Allowed {
-			return &DisallowedError{URL: httpmsg.URL(req), Decision: d}
-		}
-		return nil
-	}
-	var turn *turn
-	s, err := c.admit(ctx, httpmsg.URL(req), check)
+	var t *ticket
+	s, err := c.admit(ctx, httpmsg.URL(req), req)
 	if err == nil {
 		if resp := c.redirects.replay(req); resp != nil {
 			httpmsg.CloseRequestBody(req)
 			return resp, nil
 		}
-		turn, err = c.awaitTurn(ctx, s, check)
+		t, err = c.awaitTurn(ctx, s, req)
 	}
 	if err != nil {
 		if delayed, ok := errors.AsType[*DelayError](err); ok {
@@ -77,15 +72,15 @@ func (c *Client) roundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 
-	resp, err := c.send(req, turn.markSent)
+	resp, err := c.send(req, t.markSent)
 	if err != nil {
-		turn.finishSending(ctx)
-		turn.leave()
+		t.finishSending(ctx)
+		t.leave()
 		return nil, err
 	}
-	c.observe(ctx, turn.origin, turn.host, turn.started, resp.StatusCode, resp.Header)
-	turn.finishSending(ctx)
-	whileRead(resp, turn.leave)
+	c.observe(ctx, t.host.key, t.started, resp.StatusCode, resp.Header)
+	t.finishSending(ctx)
+	whileRead(resp, sync.OnceFunc(t.leave))
 	return resp, nil
 }
 
