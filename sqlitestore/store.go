@@ -63,26 +63,35 @@ func (s *Store) Save(ctx context.Context, key fetch.Key, e *fetch.Entry, ttl tim
 // Claim implements [fetch.Store]. It uses the machine's clock. If that has been
 // set back to before the start of a turn, the turn starts again now.
 func (s *Store) Claim(ctx context.Context, key fetch.Key, turn fetch.Turn, holder string, d time.Duration) (time.Duration, error) {
+	save := func(holder string, start time.Time, length time.Duration) error {
+		return s.writer.exec(`INSERT INTO turns (crawler, origin, turn, holder, started, expires) VALUES (?, ?, ?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET holder = excluded.holder, started = excluded.started, expires = excluded.expires`,
+			key.Crawler, key.Origin, int64(turn), holder, start.UnixMicro(), start.Add(length).UnixMicro())
+	}
 	var wait time.Duration
 	err := s.write(ctx, func(now time.Time) error {
-		wait = 0
-		held, err := s.loadTurn(key, turn)
-		if err != nil {
+		// Without a row, these describe a turn that has ended.
+		var other string
+		var started, expires int64
+		err := s.writer.scan(`SELECT holder, started, expires FROM turns
+			WHERE crawler = ? AND origin = ? AND turn = ? AND holder != ?`,
+			[]any{key.Crawler, key.Origin, int64(turn), holder}, &other, &started, &expires)
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
-		if held != nil && held.holder != holder {
-			if held.start.After(now) {
-				held.start = now
-				if err := s.saveTurn(key, turn, held); err != nil {
-					return err
-				}
-			}
-			if end := held.start.Add(min(held.length, d)); end.After(now) {
-				wait = end.Sub(now)
-				return nil
+		start := time.UnixMicro(started)
+		length := time.UnixMicro(expires).Sub(start)
+		if start.After(now) {
+			start = now
+			if err := save(other, start, length); err != nil {
+				return err
 			}
 		}
-		return s.saveTurn(key, turn, &heldTurn{holder, now, d})
+		wait = max(start.Add(min(length, d)).Sub(now), 0)
+		if wait > 0 {
+			return nil
+		}
+		return save(holder, now, d)
 	})
 	if err != nil {
 		return 0, err
@@ -96,31 +105,6 @@ func (s *Store) Release(ctx context.Context, key fetch.Key, turn fetch.Turn, hol
 		return s.writer.exec(`DELETE FROM turns WHERE crawler = ? AND origin = ? AND turn = ? AND holder = ?`,
 			key.Crawler, key.Origin, int64(turn), holder)
 	})
-}
-
-type heldTurn struct {
-	holder string
-	start  time.Time
-	length time.Duration
-}
-
-// loadTurn returns nil if the turn has no row.
-func (s *Store) loadTurn(key fetch.Key, turn fetch.Turn) (*heldTurn, error) {
-	var holder string
-	var started, expires int64
-	err := s.writer.scan(`SELECT holder, started, expires FROM turns WHERE crawler = ? AND origin = ? AND turn = ?`,
-		[]any{key.Crawler, key.Origin, int64(turn)}, &holder, &started, &expires)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	}
-	start := time.UnixMicro(started)
-	return &heldTurn{holder, start, time.UnixMicro(expires).Sub(start)}, err
-}
-
-func (s *Store) saveTurn(key fetch.Key, turn fetch.Turn, t *heldTurn) error {
-	return s.writer.exec(`INSERT INTO turns (crawler, origin, turn, holder, started, expires) VALUES (?, ?, ?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET holder = excluded.holder, started = excluded.started, expires = excluded.expires`,
-		key.Crawler, key.Origin, int64(turn), t.holder, t.start.UnixMicro(), t.start.Add(t.length).UnixMicro())
 }
 
 // write runs f in a transaction. It reads the clock once it has the file's write
