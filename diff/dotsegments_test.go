@@ -23,6 +23,7 @@ func TestDotSegments(t *testing.T) {
 		{"Disallow: /", "Allow: /../x", nil},
 		{"Disallow: /", "Allow: /*/../", nil},
 		{"Disallow: /x", "Disallow: /../x$", nil},
+		{"Disallow: /x", "Disallow: /../x", []string{"* rfc9309 /../xx/../../ allowed=false"}},
 		{"Disallow: /../x\nDisallow: /x\nAllow: /a/./\nDisallow: /*..", "Disallow: /a", []string{"* rfc9309 /a allowed=false"}},
 		{"", "Content-Usage: /../x search=n", []string{"* Content-Usage /../x: > search=n"}},
 	}
@@ -31,9 +32,6 @@ func TestDotSegments(t *testing.T) {
 		assert.Equal(t, tt.want, summarize(result), tt)
 		assert.False(t, result.Incomplete, tt)
 	}
-
-	// The new rule blocks only paths such as /../x/../../y, which are not searched.
-	assert.Equal(t, Result{Incomplete: true}, Files(parse(t, all+"Disallow: /x"), parse(t, all+"Disallow: /x\nDisallow: /../x")))
 
 	const refusal = all + "Content-Usage: search=n\n"
 	assert.Empty(t, Files(parse(t, refusal), parse(t, refusal+"Content-Usage: /../x search=y")).Records)

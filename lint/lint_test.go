@@ -215,6 +215,10 @@ func TestLargeWildcardFileIsComplete(t *testing.T) {
 	assert.NotContains(t, summary(src), Incomplete)
 }
 
+func TestRuleWithDotSegmentsIsComplete(t *testing.T) {
+	assert.Equal(t, "2:11 hint site-blocked", summary(all+"Disallow: /\nAllow: /../img/\nAllow: /a\n"))
+}
+
 func TestFindingsSurviveJSON(t *testing.T) {
 	found := Check(readFile(t, "testdata/mistakes.txt"))
 	data, err := json.Marshal(found)

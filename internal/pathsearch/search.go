@@ -1,7 +1,6 @@
 package pathsearch
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/origin"
@@ -36,8 +35,9 @@ type goal struct {
 // A search looks for a path that meets one or two goals. It asks the real
 // matcher about each layout of the goals' rules.
 type search struct {
-	goals  []goal
-	budget *Budget
+	goals   []goal
+	budget  *Budget
+	noClimb bool // the search is a part of climbOut
 
 	example  Example       // the result, if its Path is not empty
 	beatenBy pattern.Match // a rule that decided a layout in place of a goal's rule
@@ -97,20 +97,41 @@ func (s *search) visit(layout []byte) (done bool) {
 		s.unsure = true
 		return false
 	}
-	// The layout resolves to a blocked path. But a gap can hold more dot segments, which
-	// may lead to an allowed one: /../a_ can be /../ax/../../b. Those are not searched.
+	return !s.noClimb && s.climbOut(text)
+}
+
+// climbOut is for a layout with dot segments, such as /../a_, that resolves to a
+// blocked path. Its last gap can hold more of them: /../ax/../../b resolves to /b.
+func (s *search) climbOut(layout string) bool {
+	last := strings.LastIndex(layout, anything)
 	for _, g := range s.goals {
-		s.beatenBy, _ = g.in.decideURL(whole.Path, s.budget)
-		s.unsure = s.unsure || whole.Filler != "" && g.rule.permits && g.in.mayAllowAny(s.budget)
+		if !g.rule.permits {
+			continue
+		}
+		s.beatenBy, _ = g.in.decideURL(fill(layout, fillers[0]).Path, s.budget)
+		if open := g.in.openPath(s.budget); open != "" && last >= 0 {
+			climb := strings.Repeat("/..", strings.Count(layout[:last], "/"))
+			if s.accept(fill(layout[:last+1]+climb+open+layout[last+1:], fillers[0])) {
+				return true
+			}
+			s.unsure = true
+		}
 	}
 	return false
 }
 
-// mayAllowAny reports false only if rs blocks every path that has no dot segments.
-func (rs *Rules) mayAllowAny(budget *Budget) bool {
-	return slices.ContainsFunc(rs.rules, func(r *rule) bool {
-		return !budget.Spend(costStep) || r.permits && origin.Resolved(r.glob) == nil && rs.bestCover(r, budget) <= r.match
-	})
+// openPath returns an allowed path, or "" if there is none.
+func (rs *Rules) openPath(budget *Budget) string {
+	for _, r := range rs.rules {
+		s := &search{goals: []goal{{rs, r}}, budget: budget, noClimb: true}
+		if budget.Spend(costStep) && r.permits {
+			walkLayouts(r.glob, anything, s.visit, budget)
+		}
+		if s.found() || budget.Exhausted() {
+			return s.example.Path
+		}
+	}
+	return ""
 }
 
 // accept makes e the result if it meets the goals when a crawler asks about it.
