@@ -216,7 +216,7 @@ func TestLargeWildcardFileIsComplete(t *testing.T) {
 }
 
 func TestRuleWithDotSegmentsIsComplete(t *testing.T) {
-	assert.Equal(t, "2:11 hint site-blocked", summary(all+"Disallow: /\nAllow: /../img/\nAllow: /a\n"))
+	assert.Equal(t, "2:11 hint site-blocked /0any/0any", summary(all+"Disallow: /\nAllow: /../img/\nAllow: /a\n"))
 }
 
 func TestFindingsSurviveJSON(t *testing.T) {
