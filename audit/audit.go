@@ -14,6 +14,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/robots/robots/internal/httpmsg"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/toolnet"
 	"github.com/robots/robots/internal/urlpool"
@@ -119,7 +120,7 @@ func RunTargets(ctx context.Context, cfg Config, targets []Target) (iter.Seq[Rep
 		return nil, err
 	}
 	return func(yield func(Report) bool) {
-		defer s.self.CloseIdleConnections()
+		defer httpmsg.CloseIdleConnections(s.Transport)
 		a := &auditor{setup: s, pacer: newPacer(cfg.Pace, targets), tdmReps: usage.NewClient(s.self)}
 		sites, more := a.auditPages(ctx, targets, yield)
 		if more && cfg.Site != nil {

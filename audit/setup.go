@@ -44,22 +44,21 @@ func newSetup(cfg Config, targets []Target) (*setup, error) {
 		return nil, err
 	}
 
-	// The audit has its own rule for private addresses, in place of that of package fetch.
-	transport := toolnet.WithTimeout(secrets.Transport(cfg.Transport), cfg.Timeout)
-	rule := new(privatenet.ToolRule)
-	if !cfg.AllowPrivate {
-		transport = privatenet.Guard(transport, rule)
-	}
 	s := &setup{Config: cfg, drafts: make(map[robots.Dialect]*robots.File), auditedSites: make(map[string]bool)}
-	s.self, err = fetch.New(fetch.Config{Agent: cfg.Self, Transport: transport, Timeout: cfg.Timeout, AllowPrivate: true})
-	if err != nil {
-		return nil, err
-	}
+	rule := new(privatenet.ToolRule)
 	for _, t := range targets {
 		s.auditedSites[siteKey(t.URL)] = true
 		if t.ListIsPrivate {
 			rule.AddPrivate(t.ListURL)
 		}
+	}
+	if cfg.AllowPrivate {
+		rule = nil
+	}
+	transport := toolnet.Transport(cfg.Transport, secrets, rule, cfg.Timeout)
+	s.self, err = fetch.New(fetch.Config{Agent: cfg.Self, Transport: transport, Timeout: cfg.Timeout, AllowPrivate: true})
+	if err != nil {
+		return nil, err
 	}
 	if cfg.Draft == nil {
 		return s, nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"sync/atomic"
 
 	"github.com/robots/robots/fetch"
 	"github.com/robots/robots/internal/origin"
@@ -14,9 +15,12 @@ import (
 	"github.com/robots/robots/internal/urlpool"
 )
 
-// batchRows is how many rows of a live check are in memory. It is large so that one
-// slow site seldom leaves the workers idle.
-const batchRows = 20_000
+// A live check reads its list in batches, which bound its memory. They are large, so
+// that one slow site seldom leaves the workers idle.
+const (
+	batchRows  = 20_000
+	batchBytes = 8 << 20 // of the URLs
+)
 
 // checkLive judges each URL by the robots.txt of its own site.
 func (w *checkWriter) checkLive(ctx context.Context, opts *listOptions, args []string) error {
@@ -27,52 +31,78 @@ func (w *checkWriter) checkLive(ctx context.Context, opts *listOptions, args []s
 	if err != nil {
 		return err
 	}
-	var rows []checkRow
-	done, n := 0, len(w.agents)
-	for batch := range urlpool.Batches(list.URLs(ctx), batchRows/n+1) {
-		for _, url := range batch.URLs {
-			w.net.Credentials.Add(url)
+	var batch []string
+	size := 0
+	for url := range list.URLs(ctx) {
+		w.net.Credentials.Add(url)
+		batch, size = append(batch, url), size+len(url)
+		if len(batch)*len(w.agents) >= batchRows || size >= batchBytes {
+			w.checkBatch(ctx, batch, len(list.Arguments))
+			batch, size = batch[:0], 0
 		}
-		rows = slices.Grow(rows[:0], n*len(batch.URLs))[:n*len(batch.URLs)]
-		show := w.progressOf(done + len(batch.URLs))
-		show(done)
-		pool := urlpool.Pool{Workers: 32, Progress: func(more int) { show(done + more) }}
-		notes := urlpool.BySite(ctx, pool, batch, func(ctx context.Context, site string, places []int) string {
-			if done+places[0] >= len(list.Arguments) {
-				ctx = w.net.Listed(ctx)
-			}
-			decide, note := w.judgeSite(ctx, site)
-			for _, i := range places {
-				decide(batch.URLs[i], rows[i*n:][:n])
-			}
-			return note
-		})
-		for note, places := range notes {
-			if note != "" {
-				w.noteOnce(note)
-			}
-			for _, i := range places {
-				for j := range n {
-					w.write(&rows[i*n+j])
-				}
-			}
-			// The next rows may be a long time coming, so these are written at once.
-			if err := w.stdout.Flush(); err != nil {
-				return err
-			}
-		}
-		done += len(batch.URLs)
 	}
+	w.checkBatch(ctx, batch, len(list.Arguments))
 	return list.Err()
+}
+
+// checkBatch writes the rows of the next URLs in order, each as soon as it can. The first
+// URLs of the run are the user's own arguments. If ctx ends, unfinished sites are left out.
+func (w *checkWriter) checkBatch(ctx context.Context, urls []string, arguments int) {
+	places := make(map[string][]int) // by origin, as it is written
+	var sites []string
+	for i, url := range urls {
+		site, _, _ := origin.Split(url)
+		if places[site] = append(places[site], i); len(places[site]) == 1 {
+			sites = append(sites, site)
+		}
+	}
+	before := w.rows / len(w.agents)
+	show := w.progressOf(before + len(urls))
+	show(before)
+
+	var done atomic.Int64
+	results := urlpool.Map(ctx, urlpool.Pool{Workers: 32, PerOrigin: 1}, sites, func(ctx context.Context, s int) siteResult {
+		own := places[sites[s]]
+		if before+own[0] >= arguments {
+			ctx = w.net.Listed(ctx)
+		}
+		result := w.judgeSite(ctx, mapped(own, func(i int) string { return urls[i] }))
+		show(before + int(done.Add(int64(len(own)))))
+		return result
+	})
+
+	waiting, next := make([][]checkRow, len(urls)), 0 // nil for a URL that is not finished
+	for s, result := range results {
+		w.noteOnce(result.note)
+		for k, i := range places[sites[s]] {
+			waiting[i] = result.rows[k*len(w.agents):][:len(w.agents)]
+		}
+		for ; next < len(urls) && waiting[next] != nil; next++ {
+			for _, row := range waiting[next] {
+				w.write(&row)
+			}
+		}
+		w.stdout.Flush() // The next rows may be a long time coming.
+	}
+	for _, row := range slices.Concat(waiting[next:]...) {
+		w.write(&row)
+	}
 }
 
 // A crawler takes 401 to mean that there are no rules. But a user who gives a
 // password is asking about the rules behind it.
 var errPasswordRefused = errors.New("status 401: the user name or password was refused")
 
-// judgeSite downloads a site's robots.txt. It returns a function that fills in a URL's
-// row for each agent, and any note about the file.
-func (w *checkWriter) judgeSite(ctx context.Context, site string) (decide func(url string, rows []checkRow), note string) {
+// A siteResult has a row for each URL of a site and each agent, and any note about its robots.txt.
+type siteResult struct {
+	rows []checkRow
+	note string
+}
+
+// judgeSite downloads the robots.txt that governs urls, and judges them.
+func (w *checkWriter) judgeSite(ctx context.Context, urls []string) siteResult {
+	site, _ := origin.Of(urls[0])
+	result := siteResult{rows: make([]checkRow, 0, len(urls)*len(w.agents))}
 	got, err := w.net.Robots(ctx, site)
 	hasPassword := w.net.Credentials.Header(site) != nil
 	if err == nil && got.Status == http.StatusUnauthorized && hasPassword {
@@ -84,32 +114,36 @@ func (w *checkWriter) judgeSite(ctx context.Context, site string) (decide func(u
 			reason = e.Cause
 		}
 		if w.onlyBlocked { // The rows are left out, but they must not pass for allowed ones.
-			note = site + "/robots.txt is unreachable: " + reason
+			result.note = site + "/robots.txt is unreachable: " + reason
 		}
-		return func(url string, rows []checkRow) {
-			for i := range rows {
-				rows[i] = checkRow{agent: &w.agents[i], url: origin.Redact(url), verdict: unreachable, remark: reason}
+		for _, url := range urls {
+			for i := range w.agents {
+				result.rows = append(result.rows, checkRow{agent: &w.agents[i], url: origin.Redact(url), verdict: unreachable, remark: reason})
 			}
-		}, note
+		}
+		return result
 	}
 
 	remark := newRemark(got, hasPassword)
 	if remark.note != "" {
-		note = site + "/" + remark.note
+		result.note = site + "/" + remark.note
 	}
 	judges := mapped(w.agents, func(c checkedAgent) judge { return c.judgeBy(got.FileIn(c.dialect)) })
-	return func(url string, rows []checkRow) {
-		for i, j := range judges {
-			if rows[i] = j.decide(url); rows[i].decision.Allowed && rows[i].decision.Line == 0 {
-				rows[i].remark = remark.reason
+	for _, url := range urls {
+		for _, j := range judges {
+			row := j.decide(url)
+			if row.decision.Allowed && row.decision.Line == 0 {
+				row.remark = remark.reason
 			}
+			result.rows = append(result.rows, row)
 		}
-	}, note
+	}
+	return result
 }
 
 // noteOnce leaves out a note that is among the last several thousand.
 func (w *checkWriter) noteOnce(note string) {
-	if w.noted[note] {
+	if note == "" || w.noted[note] {
 		return
 	}
 	if w.noted == nil || len(w.noted) == batchRows {

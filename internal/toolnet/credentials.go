@@ -2,17 +2,17 @@ package toolnet
 
 import (
 	"encoding/base64"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 
-	"github.com/robots/robots/internal/httpmsg"
 	"github.com/robots/robots/internal/origin"
 )
 
-// Credentials sends a user's passwords and private headers to the origin that they
-// were given for and to no other. The zero value has none. It is safe for concurrent use.
+// Credentials holds a user's passwords and private headers, each for the origin that
+// it was given for. The zero value has none. It is safe for concurrent use.
 //
 // After Add("https://ann:secret@staging.example/page"), every request to
 // https://staging.example carries ann's password, including the one for
@@ -49,9 +49,7 @@ func (s *Credentials) AddHeader(rawURL string, header http.Header) {
 			merged.Add(name, value)
 		}
 	}
-	for name, values := range s.headers[o] {
-		merged[name] = values
-	}
+	maps.Copy(merged, s.headers[o])
 	s.headers[o] = merged
 }
 
@@ -63,37 +61,6 @@ func (s *Credentials) Header(rawURL string) http.Header {
 	defer s.mu.RUnlock()
 	return s.headers[o]
 }
-
-// Transport returns a transport that adds the headers of each request's origin
-// and passes the request to next. A request keeps its own Authorization header.
-func (s *Credentials) Transport(next http.RoundTripper) http.RoundTripper {
-	return &credentialTransport{s, next}
-}
-
-type credentialTransport struct {
-	set  *Credentials
-	next http.RoundTripper
-}
-
-func (t *credentialTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	header := t.set.Header(httpmsg.Address(req))
-	if header == nil {
-		return t.next.RoundTrip(req)
-	}
-	// The headers go on a copy, or an http.Client would repeat them in a redirect.
-	req = req.Clone(req.Context())
-	for name, values := range header {
-		switch {
-		case name == "Host":
-			req.Host = values[0]
-		case name != "Authorization" || req.Header.Get(name) == "":
-			req.Header[name] = values
-		}
-	}
-	return t.next.RoundTrip(req)
-}
-
-func (t *credentialTransport) CloseIdleConnections() { httpmsg.CloseIdleConnections(t.next) }
 
 // Authorization returns the value of the Authorization header for the user name
 // and password in rawURL, or "" if it has none.

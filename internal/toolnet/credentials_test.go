@@ -3,6 +3,7 @@ package toolnet
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -30,7 +31,7 @@ func TestTransport(t *testing.T) {
 	} {
 		req, err := http.NewRequest(http.MethodGet, url, nil)
 		require.NoError(t, err)
-		resp, err := set.Transport(next).RoundTrip(req)
+		resp, err := Transport(next, &set, nil, time.Minute).RoundTrip(req)
 		require.NoError(t, err)
 		resp.Body.Close()
 

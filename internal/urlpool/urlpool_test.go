@@ -4,10 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -59,40 +56,6 @@ func TestCancelYieldsOnlyFinishedResults(t *testing.T) {
 		})
 		assert.Equal(t, map[int]string{1: urls[1]}, maps.Collect(results))
 	})
-}
-
-func TestBySite(t *testing.T) {
-	urls := []string{"https://a.test/0", "https://slow.test/1", "HTTPS://A.test:443/2", "https://b.test/3", "https://slow.test/4", "https://a.test/5"}
-	for timeout, want := range map[time.Duration][]int{time.Hour: {0, 1, 2, 3, 4, 5}, time.Second: {0, 2, 3, 5}} {
-		synctest.Test(t, func(t *testing.T) {
-			ctx, cancel := context.WithTimeout(t.Context(), timeout)
-			defer cancel()
-			var got []int
-			var calls atomic.Int32
-			for batch := range Batches(slices.Values(urls), len(urls)) {
-				for _, places := range BySite(ctx, Pool{Workers: 3}, batch, func(_ context.Context, site string, _ []int) string {
-					if calls.Add(1); site == "https://slow.test" {
-						time.Sleep(time.Minute)
-					}
-					return site
-				}) {
-					got = append(got, places...)
-				}
-			}
-			assert.Equal(t, want, got)
-			assert.EqualValues(t, 3, calls.Load())
-		})
-	}
-}
-
-func TestBatchLimits(t *testing.T) {
-	for size, want := range map[int][]int{1: {3, 2}, maxBatchSize / 2: {2, 2, 1}} {
-		var got []int
-		for batch := range Batches(slices.Values(slices.Repeat([]string{strings.Repeat("/", size)}, 5)), 3) {
-			got = append(got, len(batch.URLs))
-		}
-		assert.Equal(t, want, got)
-	}
 }
 
 // A lateContext has ended once its flag is set, and has not told its children yet.

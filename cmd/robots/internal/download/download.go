@@ -30,35 +30,36 @@ type Client struct {
 	OwnSite bool        // read a list's sitemaps even if robots.txt forbids it
 	Header  http.Header // for the origins that the user named
 
-	rule privatenet.ToolRule
-	list listSource
-
-	once    sync.Once
-	direct  http.RoundTripper
-	crawler *fetch.Client
-	err     error // why there is no crawler
+	rule    privatenet.ToolRule
+	list    listSource
+	crawler func() (*fetch.Client, error)
 }
 
 // New returns a Client with the default settings.
-func New() *Client { return &Client{Transport: fetch.NewTransport(), UserAgent: toolnet.UserAgent} }
-
-func (c *Client) init() error {
-	c.once.Do(func() {
-		c.direct = toolnet.WithTimeout(c.Credentials.Transport(c.Transport), maxTime)
-		if !c.AllowPrivate {
-			c.direct = privatenet.Guard(c.direct, &c.rule)
-		}
-		c.crawler, c.err = fetch.New(fetch.Config{Agent: c.UserAgent, Transport: c.direct, AllowPrivate: true})
+func New() *Client {
+	c := &Client{Transport: fetch.NewTransport(), UserAgent: toolnet.UserAgent}
+	c.crawler = sync.OnceValues(func() (*fetch.Client, error) {
+		return fetch.New(fetch.Config{Agent: c.UserAgent, Transport: c.direct(maxTime), AllowPrivate: true})
 	})
-	return c.err
+	return c
+}
+
+// direct returns a transport that does not consult robots.txt.
+func (c *Client) direct(timeout time.Duration) http.RoundTripper {
+	rule := &c.rule
+	if c.AllowPrivate {
+		rule = nil
+	}
+	return toolnet.Transport(c.Transport, &c.Credentials, rule, timeout)
 }
 
 // Robots downloads the robots.txt that governs rawURL, as a crawler does.
 func (c *Client) Robots(ctx context.Context, rawURL string) (fetch.Robots, error) {
-	if err := c.init(); err != nil {
+	crawler, err := c.crawler()
+	if err != nil {
 		return fetch.Robots{}, err
 	}
-	return c.crawler.Robots(ctx, rawURL)
+	return crawler.Robots(ctx, rawURL)
 }
 
 // get requests a URL that the user typed. That is not crawling, and a staging site

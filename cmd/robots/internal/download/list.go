@@ -28,11 +28,11 @@ type listSource struct {
 // List downloads a list of URLs, and returns its content and its URL after redirects.
 // The download is complete by then, so the caller may read as slowly as it likes.
 func (c *Client) List(ctx context.Context, listURL string) (list io.ReadCloser, location string, err error) {
-	if err := cmp.Or(origin.CheckPassword(listURL), c.init()); err != nil {
+	if err := origin.CheckPassword(listURL); err != nil {
 		return nil, "", err
 	}
 	c.Credentials.Add(listURL)
-	resp, err := c.get(ctx, listTransport{c, c.direct}, listURL)
+	resp, err := c.get(ctx, listTransport{c, c.direct(maxTime)}, listURL)
 	if err != nil {
 		return nil, "", err
 	}
@@ -53,10 +53,11 @@ func (c *Client) List(ctx context.Context, listURL string) (list io.ReadCloser, 
 
 // Walk yields the entries of the sitemaps that a list names. It obeys robots.txt.
 func (c *Client) Walk(ctx context.Context, sitemaps []string) (iter.Seq2[sitemap.Entry, error], error) {
-	if err := c.init(); err != nil {
+	crawler, err := c.crawler()
+	if err != nil {
 		return nil, err
 	}
-	return sitemap.Walk(c.Listed(ctx), &http.Client{Transport: listTransport{c, c.crawler}}, sitemaps...), nil
+	return sitemap.Walk(c.Listed(ctx), &http.Client{Transport: listTransport{c, crawler}}, sitemaps...), nil
 }
 
 // ListURL returns the URL from which the list came, or "" if nothing was downloaded for

@@ -12,7 +12,6 @@ import (
 	"github.com/robots/robots/internal/httpmsg"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/status"
-	"github.com/robots/robots/internal/toolnet"
 )
 
 // SourceURL returns the URL that is downloaded for a SOURCE. A URL with no path, or whose
@@ -72,10 +71,7 @@ func (c *Client) Source(ctx context.Context, source string, note func(string)) (
 
 // file downloads a robots.txt that is not at its usual place, such as a draft.
 func (c *Client) file(ctx context.Context, fileURL string) ([]byte, error) {
-	if err := c.init(); err != nil {
-		return nil, err
-	}
-	resp, err := c.get(ctx, toolnet.WithTimeout(c.direct, 30*time.Second), fileURL)
+	resp, err := c.get(ctx, c.direct(30*time.Second), fileURL)
 	if err != nil {
 		return nil, fmt.Errorf("%s is unreachable: %w", fileURL, err)
 	}
