@@ -36,10 +36,13 @@ func Guard(next http.RoundTripper, rule Rule) http.RoundTripper {
 }
 
 type guard struct {
-	next    http.RoundTripper
-	rule    Rule
-	proxies sync.Map // the set of the netip.AddrPort of each proxy that is not public
+	next http.RoundTripper
+	rule Rule
 }
+
+// proxies is the set of the netip.AddrPort of each proxy that is not public. It is for all
+// guards, because one may reuse a tunnel that another has opened on the same transport.
+var proxies sync.Map
 
 func (g *guard) RoundTrip(req *http.Request) (*http.Response, error) {
 	w := &watch{guard: g, req: req, target: endpointOf(httpmsg.Address(req))}
@@ -109,12 +112,12 @@ func (w *watch) gotConn(info httptrace.GotConnInfo) {
 	}
 	peer, err := netip.ParseAddrPort(fmt.Sprint(info.Conn.RemoteAddr()))
 	// When HTTP/2 reuses a tunnel, it does not report the proxy to getConn.
-	_, isKnownProxy := w.guard.proxies.Load(peer)
+	_, isKnownProxy := proxies.Load(peer)
 	switch viaProxy := w.viaProxy.Swap(false); {
 	case err != nil:
 		// The caller's dialer chose something other than TCP, such as a Unix socket.
 	case viaProxy && kindOf(peer.Addr()) != public:
-		w.guard.proxies.Store(peer, true)
+		proxies.Store(peer, true)
 	case viaProxy:
 	case isKnownProxy:
 		w.checkName()
