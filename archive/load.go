@@ -169,7 +169,7 @@ func (l *loader) summarize(from address, resp *http.Response) (response, error) 
 		return response{kind: redirect, location: to}, err
 	}
 
-	got, err := httpmsg.ReadRobots(resp, robots.DefaultMaxSize)
+	got, err := httpmsg.ReadRobots(resp, robots.DefaultMaxSize, io.Discard)
 	r := response{status: int16(got.Status)}
 	switch _, isStatus := errors.AsType[*httpmsg.StatusError](err); {
 	case isStatus:

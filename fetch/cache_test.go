@@ -134,9 +134,9 @@ func TestLargeFileWithTheStoreDown(t *testing.T) {
 }
 
 func TestUnattendedDownloadsAreBounded(t *testing.T) {
-	for _, size := range []int{100, 1 << 20} {
+	large := strings.Repeat("#", 1<<20)
+	for start, size := range map[string]int{large[:100]: 100, large: len(large), gzipped(large): len(large)} {
 		synctest.Test(t, func(t *testing.T) {
-			start := strings.Repeat("#", size)
 			var open atomic.Int32
 			stalling := roundTripFunc(func(req *http.Request) (*http.Response, error) {
 				open.Add(1)

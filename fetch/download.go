@@ -18,7 +18,7 @@ const robotsPath = httpmsg.RobotsPath
 type download struct {
 	*Client
 	old   *Copy     // the copy to revalidate, or nil
-	meter io.Writer // gets the bytes of the body
+	meter io.Writer // gets the bytes of the file
 
 	location  string         // the URL of the present hop
 	redirect  *http.Response // the response that led to it, or nil
@@ -150,12 +150,9 @@ func (d *download) read(ctx context.Context, resp *http.Response) (*Copy, error)
 		defer cancel()
 	}
 	// The body from some transports does not end with the request's context.
-	body := resp.Body
-	defer context.AfterFunc(ctx, func() { body.Close() })()
+	defer context.AfterFunc(ctx, func() { resp.Body.Close() })()
 
-	metered := *resp
-	metered.Body = io.NopCloser(io.TeeReader(body, d.meter))
-	got, err := httpmsg.ReadRobots(&metered, d.cfg.MaxSize)
+	got, err := httpmsg.ReadRobots(resp, d.cfg.MaxSize, d.meter)
 	d.challenge = got.Challenge
 	switch {
 	case !isErrorPage && ctx.Err() != nil:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"time"
 
@@ -36,7 +37,7 @@ func (c *Client) Import(ctx context.Context, rawURL string, resp *http.Response)
 	if err != nil {
 		return err
 	}
-	got, err := httpmsg.ReadRobots(&response, c.cfg.MaxSize)
+	got, err := httpmsg.ReadRobots(&response, c.cfg.MaxSize, io.Discard)
 	if err == nil {
 		err = c.importCopy(ctx, site, c.newCopy(site+robotsPath, got, resp.Header))
 	}

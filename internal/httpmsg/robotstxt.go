@@ -46,7 +46,8 @@ type Robots struct {
 
 // ReadRobots reads a response that is not a redirect, and does not close its body. If the
 // response does not tell what the site allows, it returns an error and sets only Challenge.
-func ReadRobots(resp *http.Response, maxSize int) (Robots, error) {
+// The meter gets the bytes of the file as they are decompressed.
+func ReadRobots(resp *http.Response, maxSize int, meter io.Writer) (Robots, error) {
 	code := resp.StatusCode
 	wantLength, isComplete := completeLength(resp.Header)
 	if code == http.StatusPartialContent && isComplete {
@@ -65,7 +66,7 @@ func ReadRobots(resp *http.Response, maxSize int) (Robots, error) {
 	}
 
 	body := NewBody(resp.Header, resp.Body, maxSize+1)
-	file, err := io.ReadAll(body)
+	file, err := io.ReadAll(io.TeeReader(body, meter))
 	if err == nil || len(file) > maxSize && errors.Is(err, content.ErrTooLarge) {
 		err = body.checkEncoding() // Any text is a valid robots.txt, so a wrong guess would allow everything.
 	}

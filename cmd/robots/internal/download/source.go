@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -76,7 +77,7 @@ func (c *Client) file(ctx context.Context, fileURL string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is unreachable: %w", fileURL, err)
 	}
 	defer resp.Body.Close()
-	got, err := httpmsg.ReadRobots(resp, robots.DefaultMaxSize)
+	got, err := httpmsg.ReadRobots(resp, robots.DefaultMaxSize, io.Discard)
 	switch _, isStatus := errors.AsType[*httpmsg.StatusError](err); {
 	case got.Challenge:
 		return nil, fmt.Errorf("%s could not be read: %s", fileURL, httpmsg.Challenged)
