@@ -3,7 +3,6 @@ package archive
 import (
 	"cmp"
 	"net/http"
-	"net/url"
 	"slices"
 	"time"
 
@@ -24,19 +23,11 @@ import (
 type address string
 
 func addressOf(rawURL string) (address, error) {
-	site, err := origin.OfHTTP(rawURL)
-	if err != nil {
-		return "", err
-	}
-	_, target, _ := origin.Split(rawURL)
-	if u, err := url.Parse(site + target); err == nil {
-		httpmsg.EscapeSpaces(u)
-		target = u.RequestURI()
-	}
-	if target == httpmsg.RobotsPath {
+	normal, err := origin.Normalize(rawURL)
+	if site, target, _ := origin.Split(normal); target == httpmsg.RobotsPath {
 		return address(site), nil
 	}
-	return address(site + target), nil
+	return address(normal), err
 }
 
 func (a address) url() string {

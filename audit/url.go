@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/robots/robots/internal/origin"
@@ -13,62 +12,23 @@ import (
 
 // checkURL returns an error if rawURL is not one that the audit can request.
 func checkURL(rawURL string) error {
-	if _, err := requestURL(rawURL); err != nil {
-		return fmt.Errorf("cannot request %s: %w", quote(rawURL), err)
+	_, err := origin.OfHTTP(rawURL)
+	err = cmp.Or(origin.CheckPassword(rawURL), err)
+	switch path, query := origin.PathAndQuery(rawURL); {
+	case len(rawURL) > pattern.MaxPath:
+		err = errors.New("the URL is longer than 16 KiB")
+	case err == nil && strings.ContainsFunc(path+query, func(r rune) bool { return r < ' ' || r == 0x7f }):
+		err = errors.New("the URL has a control character")
+	case err == nil:
+		return nil
 	}
-	return nil
-}
-
-// requestURL returns rawURL as a crawler requests it: without a user name, a
-// fragment or dot segments, with the host in its standard spelling, and with
-// escapes for the characters that cannot be sent.
-func requestURL(rawURL string) (string, error) {
-	if len(rawURL) > pattern.MaxPath {
-		return "", errors.New("the URL is longer than 16 KiB")
-	}
-	if err := origin.CheckPassword(rawURL); err != nil {
-		return "", err
-	}
-	site, err := origin.OfHTTP(rawURL)
-	if err != nil {
-		return "", err
-	}
-	path, query := pathAndQuery(rawURL)
-	if strings.ContainsFunc(path+query, func(r rune) bool { return r < ' ' || r == 0x7f }) {
-		return "", errors.New("the URL has a control character")
-	}
-	return site + origin.RemoveDotSegments(cmp.Or(origin.EscapePath(path), "/")) + origin.EscapeQuery(query), nil
-}
-
-// pathAndQuery returns those parts of a URL as written. The query includes its "?".
-func pathAndQuery(rawURL string) (path, query string) {
-	_, rest, _ := origin.Split(rawURL)
-	rest, _, _ = strings.Cut(rest, "#")
-	path, _, _ = strings.Cut(rest, "?")
-	return path, rest[len(path):]
+	return fmt.Errorf("cannot request %s: %w", quote(rawURL), err)
 }
 
 // hasStrayPercent reports whether the path of a URL is like "/sale/100%".
 func hasStrayPercent(rawURL string) bool {
-	path, _ := pathAndQuery(rawURL)
+	path, _ := origin.PathAndQuery(rawURL)
 	return origin.HasStrayPercent(path)
-}
-
-// resolve returns the URL that a Location header leads to, without any user name
-// and password. It hides each "%" from package url, so that it stays as written.
-func resolve(base *url.URL, location string) (string, error) {
-	hide := strings.NewReplacer("%", "%25").Replace
-	to, err := url.Parse(hide(base.String()))
-	if err != nil {
-		return "", err
-	}
-	to, err = to.Parse(hide(location))
-	if err != nil {
-		return "", err
-	}
-	to.User = nil
-	resolved := strings.ReplaceAll(to.String(), "%25", "%")
-	return resolved, checkURL(resolved)
 }
 
 // samePage reports whether two URLs name one page. Escapes are compared as in a rule of
@@ -81,7 +41,7 @@ func samePage(a, b string) bool {
 // normalURL returns the spelling that all URLs for the same request share. It
 // returns an invalid URL unchanged.
 func normalURL(rawURL string) string {
-	normal, _ := requestURL(rawURL)
+	normal, _ := origin.Normalize(rawURL)
 	return cmp.Or(normal, rawURL)
 }
 

@@ -164,11 +164,11 @@ func (a *auditor) request(ctx context.Context, h *hop, header http.Header, read 
 	h.status, h.header = resp.StatusCode, resp.Header
 
 	if location := resp.Header.Get("Location"); h.status/100 == 3 && location != "" {
-		to, err := resolve(req.URL, location)
-		if err != nil {
+		to, err := origin.Resolve(req.URL.String(), location)
+		if err != nil || checkURL(to) != nil {
 			return nil, fmt.Errorf("%s answers %d with a redirect to %s, which is not a valid http or https URL", quote(h.url), h.status, quote(location))
 		}
-		return &Redirect{URL: h.url, Status: h.status, To: to}, nil
+		return &Redirect{URL: h.url, Status: h.status, To: origin.Redact(to)}, nil
 	}
 	if err := read(h, resp); err != nil {
 		return nil, err

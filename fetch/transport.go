@@ -15,6 +15,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,7 +40,8 @@ func (c *Client) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, errors.New("fetch: the request has no URL")
 	}
 	req = req.Clone(req.Context())
-	httpmsg.EscapeSpaces(req.URL)
+	// Package url escapes spaces only in the path, and one in the request line makes the server answer 400.
+	req.URL.RawQuery = strings.ReplaceAll(req.URL.RawQuery, " ", "%20")
 	if req.Header == nil {
 		req.Header = make(http.Header)
 	}

@@ -1,7 +1,6 @@
 package sitemap
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -111,15 +110,8 @@ func (b baseURL) join(ref string) string {
 		scheme, _, _ := strings.Cut(site, "//")
 		return scheme + ref
 	case strings.HasPrefix(ref, "/"):
-		return site + ref // Unlike net/url, this accepts a stray "%".
+		return site + ref // This keeps the spelling, and is quick.
 	}
-	base, err := url.Parse(b.url)
-	if err != nil {
-		return ""
-	}
-	resolved, err := base.Parse(ref)
-	if err != nil {
-		return ""
-	}
-	return resolved.String()
+	resolved, _ := origin.Resolve(b.url, ref)
+	return resolved
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"iter"
 	"net/http"
-	"strings"
 
 	"github.com/robots/robots/internal/httpmsg"
 	"github.com/robots/robots/internal/origin"
@@ -129,14 +128,10 @@ type queuedFile struct {
 // redirects is not kept.
 type fileKey [sha256.Size]byte
 
-// keyOf returns the same key for all spellings of a URL's origin.
+// keyOf returns the same key for all spellings of a URL.
 func keyOf(url string) fileKey {
-	url, _, _ = strings.Cut(url, "#")
-	if normalized, err := origin.Of(url); err == nil {
-		_, rest, _ := origin.Split(url)
-		url = normalized + "/" + strings.TrimPrefix(rest, "/")
-	}
-	return sha256.Sum256([]byte(url))
+	normal, _ := origin.Normalize(url)
+	return sha256.Sum256([]byte(cmp.Or(normal, url)))
 }
 
 // enqueue adds a file to the queue, unless it is known already or breaks a limit.

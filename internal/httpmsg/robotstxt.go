@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/origin"
@@ -92,30 +90,20 @@ func completeLength(h http.Header) (int, bool) {
 	return length, err == nil && first == 0 && last == length-1
 }
 
-// RobotsRedirect returns the URL to which a response from base redirects, with its
-// origin in canonical form and without a user name. It returns "" if the response is
-// not a redirect, and an error if the redirect must not be followed.
+// RobotsRedirect returns the URL to which a response from base redirects, as
+// origin.Normalize spells it. It returns "" if the response is not a redirect, and an
+// error if the redirect must not be followed.
 func RobotsRedirect(base string, resp *http.Response) (string, error) {
 	location := resp.Header.Get("Location")
 	if resp.StatusCode/100 != 3 || location == "" {
 		return "", nil
 	}
-	refused := fmt.Errorf("refused a redirect to %.100q", origin.Redact(location))
-	u, err := url.Parse(base)
+	to, err := origin.Resolve(base, location)
 	if err == nil {
-		u, err = u.Parse(location)
+		to, err = origin.Normalize(to)
 	}
 	if err != nil || len(location) > MaxHeaderValue {
-		return "", refused
+		return "", fmt.Errorf("refused a redirect to %.100q", origin.Redact(location))
 	}
-	site, err := origin.OfHTTP(u.String())
-	if err != nil {
-		return "", refused
-	}
-	EscapeSpaces(u)
-	return site + u.RequestURI(), nil
+	return to, nil
 }
-
-// EscapeSpaces escapes the spaces in u's query. Package url does so only in the
-// path, and a space in the request line makes the server answer 400.
-func EscapeSpaces(u *url.URL) { u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20") }
