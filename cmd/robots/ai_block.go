@@ -22,17 +22,12 @@ func (a *app) aiBlock(ctx context.Context, purpose, source string, write bool) e
 	if write && (source == "-" || isURL(source)) {
 		return errors.New("-w needs a local file; without -w, the result is printed")
 	}
-	src, err := a.readSource(ctx, source)
+	src, err := a.readRobotsText(ctx, source)
 	if err != nil {
 		return err
 	}
-	kind := sniff.KindOf(src)
-	switch {
-	case kind == sniff.RobotsTxt:
-	case write:
+	if kind := sniff.KindOf(src); write && kind != sniff.RobotsTxt {
 		return fmt.Errorf("%s was not changed; it does not look like a robots.txt, but like %s", source, kind)
-	case !sniff.IsHTML(src): // readSource has noted markup.
-		a.noteWrongKind(source, kind)
 	}
 
 	files, err := parseInEveryDialect(source, src)

@@ -17,31 +17,45 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/cmd/robots/internal/download"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/httpmsg"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/sniff"
-	"github.com/robots/robots/internal/syntax"
 )
 
-// readSource returns the text of a SOURCE. It is like loadSource, and also refuses
-// a URL that answers with an HTML page.
-func (a *app) readSource(ctx context.Context, source string) ([]byte, error) {
+// readRobotsText is like loadSource, and refuses a URL that answers with an HTML page.
+// Any text can be read as a robots.txt, and most text allows everything. So it also notes
+// a file that is probably not the one that the user meant.
+func (a *app) readRobotsText(ctx context.Context, source string) ([]byte, error) {
 	src, err := a.loadSource(ctx, source)
-	if err != nil || !sniff.IsHTML(src) {
-		return src, err
+	if err != nil {
+		return nil, err
 	}
-	name, kind := sourceName(source), sniff.MarkupKind(src)
-	switch {
-	case syntax.HasRecord(src):
+	name, kind, isMarkup := sourceName(source), sniff.KindOf(src), sniff.IsHTML(src)
+	if isMarkup && kind == sniff.RobotsTxt {
 		a.note(name + " starts with HTML; crawlers skip the markup and read the other lines")
-	case !isURL(source):
-		a.note(fmt.Sprintf("%s is %s, not a robots.txt; it has no rules", name, kind))
-	case download.IsSiteRobots(name):
-		return nil, fmt.Errorf("%s answers with %s, not a robots.txt; a crawler that gets the same page finds no rules and may fetch everything", name, kind)
-	default:
+	}
+	switch isPage := isMarkup && kind != sniff.RobotsTxt; {
+	case isPage && download.IsSiteRobots(name):
+		return nil, fmt.Errorf("%s answers with %s, not a robots.txt; "+
+			"a crawler that gets the same page finds no rules and may fetch everything", name, kind)
+	case isPage && isURL(source):
 		return nil, fmt.Errorf("%s is %s, not a robots.txt; for the site's own file, give the URL without a path", name, kind)
+	case isPage:
+		a.note(fmt.Sprintf("%s is %s, not a robots.txt; it has no rules", name, kind))
+	case len(src) > robots.DefaultMaxSize:
+		// That is reported when the file is parsed.
+	case kind != sniff.RobotsTxt:
+		a.note(fmt.Sprintf("%s is %s, not a robots.txt", name, kind))
+	case len(src) == 0 && !isURL(source):
+		a.note(name + " is empty, so it allows everything")
+	case content.IsUTF16(src):
+		a.note(name + " is saved as UTF-16, in which Google and Yandex find no rules; save it as UTF-8")
+	case len(src) > dialect.EngineLimit:
+		a.note(fmt.Sprintf("%s is larger than %d KiB: Google reads only that much, and Yandex ignores the whole file",
+			name, dialect.EngineLimit>>10))
 	}
 	return src, nil
 }
