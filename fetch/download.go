@@ -134,7 +134,7 @@ func (d *download) awaitHost(ctx context.Context) (*ticket, error) {
 			t.leave()
 			return nil, err
 		}
-		if !d.loadPause(ctx, t.host.key) && t.start() {
+		if !d.pollPause(ctx, t.host.key) && t.start() {
 			return t, nil
 		}
 	}

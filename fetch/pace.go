@@ -143,7 +143,7 @@ func (c *Client) awaitTurn(ctx context.Context, s *site, req *http.Request) (_ *
 			}
 		}
 		delay := c.delayOf(s)
-		if t.setDelay(delay) || c.loadPause(ctx, t.host.key) {
+		if t.setDelay(delay) || c.pollPause(ctx, t.host.key) {
 			continue
 		}
 		if c.start(ctx, t, delay) {
@@ -175,7 +175,8 @@ func (c *Client) start(ctx context.Context, t *ticket, delay time.Duration) bool
 	})
 	select {
 	case <-granted:
-		if t.start() {
+		// The request of the turn before may have led to a pause.
+		if !c.loadPause(ctx, t.host.key) && t.start() {
 			return true
 		}
 		t.wasSent <- false

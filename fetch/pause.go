@@ -11,7 +11,8 @@ const (
 	// long as the host goes on answering 429 or 503.
 	firstPause = time.Second
 
-	// pauseCheckInterval is how often a Client asks its Store about a host's pause.
+	// pauseCheckInterval is the longest that a Client sends to a host without asking
+	// its Store about a pause.
 	pauseCheckInterval = 2 * time.Second
 )
 
@@ -61,12 +62,14 @@ func (c *Client) sharePause(key string) {
 	}
 }
 
+// pollPause is like loadPause, but asks the Store only now and then.
+func (c *Client) pollPause(ctx context.Context, key string) bool {
+	return c.store != nil && time.Since(c.hosts.snapshot(key).pauseCheckedAt) >= pauseCheckInterval && c.loadPause(ctx, key)
+}
+
 // loadPause reports whether the request must wait again, because another Client has paused
-// the host or because ctx has ended. It asks the Store only now and then.
+// the host or because ctx has ended.
 func (c *Client) loadPause(ctx context.Context, key string) bool {
-	if c.store == nil || time.Since(c.hosts.snapshot(key).pauseCheckedAt) < pauseCheckInterval {
-		return false
-	}
 	stored, _ := c.store.loadPause(ctx, optional, key) // A failure counts as no pause.
 	return ctx.Err() != nil || c.hosts.adoptPause(key, stored)
 }

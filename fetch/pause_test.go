@@ -127,6 +127,18 @@ func TestPauseIsSharedWithoutARoundTripForEachRequest(t *testing.T) {
 	})
 }
 
+func TestRequestWithAShortDelaySeesAPauseAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cfg := Config{Transport: newWeb(rules), Store: NewMemoryStore(1 << 20), MinDelay: time.Second / 2}
+		busy, told := newClient(t, cfg), newClient(t, cfg)
+		require.NoError(t, get(t.Context(), busy, fakeURL))
+		paused := time.Now()
+		require.NoError(t, told.Observe(t.Context(), fakeURL, 429, http.Header{"Retry-After": {"3"}}))
+		require.NoError(t, get(t.Context(), busy, fakeURL))
+		assert.Equal(t, 3*time.Second, time.Since(paused))
+	})
+}
+
 func TestRequestCausesNoDownloadDuringAPause(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		web := newWeb(rules)
