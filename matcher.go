@@ -80,6 +80,9 @@ func (r *Rules) Explain(path string) Decision {
 // AllowedURL is like [Rules.Allowed] for the path and query of u, escaped as
 // net/http would send them. Do not pass u.Path to Allowed, because it has lost both
 // the query and the escaping.
+//
+// If a path needs any escape, net/http respells all of it, so "/é(1)" is sent as
+// "/%C3%A9%281%29". Such a path must also be allowed as it was written.
 func (r *Rules) AllowedURL(u *url.URL) bool { return r.ExplainURL(u).Allowed }
 
 // ExplainURL is like [Rules.AllowedURL], and also gives the reason and the deciding rule.
@@ -87,7 +90,13 @@ func (r *Rules) ExplainURL(u *url.URL) Decision {
 	if u == nil {
 		return Decision{Reason: BadArgument, Agent: r.agent}
 	}
-	return r.Explain(origin.RequestTarget(u))
+	d := r.Explain(origin.RequestTarget(u))
+	if written, differs := origin.WrittenTarget(u); differs && d.Allowed {
+		if asWritten := r.Explain(written); !asWritten.Allowed {
+			return asWritten
+		}
+	}
+	return d
 }
 
 // allows returns the verdict for a result of decide.

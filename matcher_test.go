@@ -61,6 +61,17 @@ func TestAllowedURL(t *testing.T) {
 	assert.False(t, parse(t, "User-agent: *\nDisallow: /*x").For("bot").AllowedURL(&url.URL{Path: "/", RawQuery: "q=#x"}))
 }
 
+func TestURLThatNetHTTPRespells(t *testing.T) {
+	r := parse(t, "User-agent: *\nDisallow: /*(*?q\nDisallow: /*%2F\nDisallow: /*%27").For("bot")
+	for raw, want := range map[string]bool{"/é(1)?q": false, "/é(1)": true, "/a b%2Fc": false, "/é'": false, "/e'": true} {
+		u, err := url.Parse(raw)
+		require.NoError(t, err)
+		assert.Equal(t, want, r.AllowedURL(u), raw)
+		u.Path = "/other"
+		assert.True(t, r.AllowedURL(u), "%s with another Path", raw)
+	}
+}
+
 // mixedRules returns a file of n prefix, suffix and substring rules.
 func mixedRules(n int) string {
 	var b strings.Builder

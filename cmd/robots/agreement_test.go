@@ -19,6 +19,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/robots/robots"
@@ -134,6 +135,18 @@ func TestAllPackagesGiveOneAnswer(t *testing.T) {
 		}
 	}
 	require.Greater(t, blocked, 100)
+}
+
+// net/http would send this path as /caf%C3%A9%281%29, which the rule does not match.
+func TestRespeltPathIsNotSent(t *testing.T) {
+	const url = "https://site.test/café(1)"
+	site := generatedSite{robotsTxt: "User-agent: *\nDisallow: /*("}
+	assert.Equal(t, []bool{false}, askCheck(t, site, "ExampleBot", []string{url}))
+	assert.Equal(t, []bool{false}, askAudit(t, site, "ExampleBot", []string{url}))
+	client, err := fetch.New(fetch.Config{Agent: "ExampleBot", Transport: site})
+	require.NoError(t, err)
+	_, err = (&http.Client{Transport: client}).Get(url) //nolint:bodyclose // there is no response
+	assert.ErrorIs(t, err, fetch.ErrDisallowed)
 }
 
 func askCheck(t *testing.T, site generatedSite, agent string, args []string) (allowed []bool) {

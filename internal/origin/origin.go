@@ -46,6 +46,16 @@ func RequestTarget(u *url.URL) string {
 	return strings.ReplaceAll(target, "#", "%23")
 }
 
+// WrittenTarget returns the path and query from which u was parsed, and reports whether
+// net/http would send that path in another spelling.
+func WrittenTarget(u *url.URL) (target string, differs bool) {
+	if !strings.HasPrefix(u.RawPath, "/") || u.Opaque != "" || u.RawPath == u.EscapedPath() {
+		return "", false
+	}
+	path, _ := url.PathUnescape(u.RawPath) // RawPath is out of date if Path has been changed.
+	return u.RawPath + strings.TrimPrefix(RequestTarget(u), u.EscapedPath()), path == u.Path
+}
+
 var endsAuthority = [256]bool{'/': true, '?': true, '#': true, '\\': true}
 
 // SchemeLen returns the length of the start of s that may be a scheme.
