@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -148,11 +149,11 @@ func (a *auditor) request(ctx context.Context, h *hop, header http.Header, read 
 	if err := a.checkAsWritten(ctx, h.link); err != nil {
 		return nil, err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, normalURL(h.url), nil)
+	req, err := httpmsg.NewGet(ctx, normalURL(h.url))
 	if err != nil {
 		return nil, err
 	}
-	req.Header = header
+	maps.Copy(req.Header, header)
 	resp, err := a.self.RoundTrip(req)
 	if errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("the server closed the connection without an answer (%w)", err)

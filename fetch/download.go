@@ -93,13 +93,12 @@ func (d *download) hop(ctx context.Context) (*Copy, error) {
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 
-	req, err := httpmsg.RouteFrom(ctx).Get(ctx, d.location)
+	req, err := httpmsg.NewGet(ctx, d.location)
 	if err != nil {
 		return nil, err
 	}
 	req.Header.Set("User-Agent", d.cfg.UserAgent)
-	req.Header.Set("Accept-Encoding", "gzip") // so that the transport leaves the decoding to us
-	req.Response = d.redirect                 // as an http.Client sets it
+	req.Response = d.redirect // as an http.Client sets it
 	revalidating := d.old != nil && d.old.URL == d.location && addValidators(req.Header, d.old)
 	resp, err := d.send(req, nil)
 	if err != nil {

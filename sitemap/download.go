@@ -20,7 +20,7 @@ func (s statusError) Error() string { return fmt.Sprintf("HTTP status %d", int(s
 // get downloads a file, so that the connection is free while its entries are read. The
 // caller must close the Spool, which stands for the response's body.
 func get(ctx context.Context, client *http.Client, fileURL string) (*http.Response, *httpmsg.Spool, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, fileURL, nil)
+	req, err := httpmsg.NewGet(ctx, fileURL)
 	if err != nil {
 		return nil, nil, httpmsg.WithoutURL(err)
 	}

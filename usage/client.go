@@ -222,7 +222,7 @@ func (c *Client) download(ctx context.Context, fileURL string) (file *TDMRep, ke
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout+min(wait, longestWait)+min(delay, longestWait))
 	defer cancel()
 
-	req, err := httpmsg.RouteFrom(ctx).Get(httpmsg.WithPriority(ctx), fileURL)
+	req, err := httpmsg.NewGet(httpmsg.WithPriority(ctx), fileURL)
 	if err != nil {
 		return UnreachableTDMRep(err), 0
 	}

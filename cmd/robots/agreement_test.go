@@ -14,6 +14,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ import (
 	"github.com/robots/robots/audit"
 	"github.com/robots/robots/diff"
 	"github.com/robots/robots/fetch"
+	"github.com/robots/robots/internal/corpus"
 	aiusage "github.com/robots/robots/usage"
 )
 
@@ -147,6 +149,27 @@ func TestRespeltPathIsNotSent(t *testing.T) {
 	require.NoError(t, err)
 	_, err = (&http.Client{Transport: client}).Get(url) //nolint:bodyclose // there is no response
 	assert.ErrorIs(t, err, fetch.ErrDisallowed)
+}
+
+// net/http's own decoder fails on what follows the gzip data, so it must not be the one that is used.
+func TestEveryDownloadIsDecodedAlike(t *testing.T) {
+	var server *httptest.Server
+	server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		text := map[string]string{
+			"/robots.txt":      "User-agent: *\nDisallow: /private",
+			"/index.xml":       "<sitemapindex><sitemap><loc>" + server.URL + "/100%.xml</loc></sitemap></sitemapindex>",
+			"/100%.xml":        "<urlset><url><loc>" + server.URL + "/page</loc></url></urlset>",
+			"/page":            "<meta name=robots content=noindex>",
+			aiusage.TDMRepPath: `[{"location": "/", "tdm-reservation": 1}]`,
+		}[r.URL.Path]
+		w.Header().Set("Content-Encoding", "gzip")
+		fmt.Fprintln(w, corpus.Gzip(text))
+	}))
+	defer server.Close()
+	pages, _, _ := auditJSON(t, "-urls", server.URL+"/index.xml?a b")
+	require.Len(t, pages, 1)
+	assert.Equal(t, audit.No, pages[0].Index, pages[0].Error)
+	assert.Equal(t, robots.No, pages[0].Usage.Training)
 }
 
 func askCheck(t *testing.T, site generatedSite, agent string, args []string) (allowed []bool) {

@@ -33,9 +33,6 @@ func WithRoute(ctx context.Context, r Route) context.Context {
 	return WithAccess(ctx, a)
 }
 
-// RouteFrom returns the Route of a context's [Access].
-func RouteFrom(ctx context.Context) Route { return AccessFrom(ctx).Route }
-
 // WithNamedBy records which document named a request's URL. Only the guard of the
 // command and of package audit reads that; it does not restrict a fetch.Client.
 func WithNamedBy(ctx context.Context, rawURL string) context.Context {

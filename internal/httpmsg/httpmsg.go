@@ -55,14 +55,23 @@ func RouteOf(req *http.Request) Route {
 	return Route{site, req.URL.Host}
 }
 
-// Get returns a GET request for rawURL. If that is on the route's site, the request
-// goes to the route's address.
-func (r Route) Get(ctx context.Context, rawURL string) (*http.Request, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, rawURL, nil)
-	if site, _ := origin.Of(rawURL); err == nil && r.site != "" && site == r.site {
-		req.URL.Host = r.address // req.Host keeps the name
+// NewGet returns a request for a file that this module will read. It adds the escapes that
+// rawURL lacks. If rawURL is on the site of the context's Route, it goes to that address.
+func NewGet(ctx context.Context, rawURL string) (*http.Request, error) {
+	if start, _, ok := origin.Split(rawURL); ok {
+		path, query := origin.PathAndQuery(rawURL)
+		rawURL = start + origin.EscapePath(path) + origin.EscapeQuery(query)
 	}
-	return req, err
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, rawURL, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Accept-Encoding", "gzip") // so that the transport leaves the decoding to a Body
+	route := AccessFrom(ctx).Route
+	if site, _ := origin.Of(rawURL); route.site != "" && site == route.site {
+		req.URL.Host = route.address // req.Host keeps the name
+	}
+	return req, nil
 }
 
 // Status returns a status with its name, such as "404 Not Found".

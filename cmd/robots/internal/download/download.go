@@ -65,7 +65,7 @@ func (c *Client) Robots(ctx context.Context, rawURL string) (fetch.Robots, error
 // get requests a URL that the user typed. That is not crawling, and a staging site
 // usually forbids everything, so robots.txt is not consulted.
 func (c *Client) get(ctx context.Context, transport http.RoundTripper, rawURL string) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, origin.Redact(rawURL), nil)
+	req, err := httpmsg.NewGet(ctx, origin.Redact(rawURL))
 	if err != nil {
 		return nil, errors.New("not a valid URL")
 	}
