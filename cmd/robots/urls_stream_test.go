@@ -56,6 +56,14 @@ func TestLiveCheckOfSeveralBatches(t *testing.T) {
 	assert.Equal(t, []string{"/robots.txt", "/robots.txt"}, slices.Concat(open.paths(), shut.paths()))
 }
 
+func TestLinesAfterGzipAreNotLostInSilence(t *testing.T) {
+	const args = "check -file testdata/robots.txt"
+	assert.Equal(t, clean, run(t, corpus.Gzip("/news\n")+"\n", args).status)
+	got := run(t, corpus.Gzip("/news\n")+"/cart\n", args)
+	assert.Equal(t, failed, got.status)
+	assert.Contains(t, got.stderr, "other data follows the end of the gzip data")
+}
+
 func TestLaterContradictionFailsTheRun(t *testing.T) {
 	list := "From,To\n" + corpus.Numbered(200_000, "/news/%d,") + "/a,/b\n"
 	for _, args := range []string{"check -blocked -file testdata/robots.txt", "diff -urls - testdata/robots.txt testdata/robots.txt"} {

@@ -2,6 +2,8 @@ package httpmsg
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
@@ -35,11 +37,16 @@ var (
 // wrong. So gzip is read without its Content-Encoding, or if it was applied twice.
 // Data that stays compressed is an error, because it would seem to restrict nothing.
 type Body struct {
+	// Strict makes it an error if more than a line end follows gzip data. It is for a list
+	// of lines, which has no end mark to show that some were lost. It may be set at any time.
+	Strict bool
+
 	r         io.Reader
 	limit     int
 	encodings []string // those of the header that are not undone yet, the outermost last
 	opened    bool
 	isPlain   bool  // r gives the content itself
+	hasJunk   bool  // other data followed gzip data
 	err       error // once it is set, every Read returns it
 }
 
@@ -66,6 +73,9 @@ func (b *Body) Read(p []byte) (n int, err error) {
 	}
 	if b.isPlain && errors.Is(b.err, gzip.ErrHeader) {
 		b.err = io.EOF // net/http has decompressed the body, and has found junk after its end.
+	}
+	if b.Strict && b.hasJunk && errors.Is(b.err, io.EOF) {
+		return n, errors.New("other data follows the end of the gzip data")
 	}
 	return n, b.err
 }
@@ -111,7 +121,7 @@ func (b *Body) open() error {
 			return fmt.Errorf("the data is compressed more than %d times", maxLayers)
 		}
 
-		b.r, err = decompressor(bufio.NewReader(in), head)
+		b.r, err = b.decompressor(bufio.NewReader(in), head)
 		if err != nil {
 			return err
 		}
@@ -126,10 +136,10 @@ func unsupported(encoding string) error {
 }
 
 // decompressor returns a reader for data in gzip or deflate that starts with head.
-func decompressor(in *bufio.Reader, head []byte) (io.Reader, error) {
+func (b *Body) decompressor(in *bufio.Reader, head []byte) (io.Reader, error) {
 	switch {
 	case content.CompressionOf(head) == content.Gzip:
-		g := &gzipReader{in: in}
+		g := &gzipReader{in: in, body: b}
 		return g, g.nextMember()
 	case len(head) >= 2 && head[0]&0x8f == 8 && (int(head[0])<<8|int(head[1]))%31 == 0: // RFC 1950, 2.2, which also permits the rare smaller windows
 		return zlib.NewReader(in)
@@ -141,6 +151,7 @@ func decompressor(in *bufio.Reader, head []byte) (io.Reader, error) {
 type gzipReader struct {
 	in     *bufio.Reader
 	member gzip.Reader
+	body   *Body // is told of the junk
 }
 
 func (g *gzipReader) Read(p []byte) (int, error) {
@@ -159,10 +170,10 @@ func (g *gzipReader) Read(p []byte) (int, error) {
 func (g *gzipReader) nextMember() error {
 	head, err := g.in.Peek(content.MagicLen)
 	if content.CompressionOf(head) != content.Gzip {
-		if err == nil {
-			err = io.EOF
+		if len(head) == content.MagicLen || len(bytes.TrimSpace(head)) > 0 {
+			g.body.hasJunk = true
 		}
-		return err
+		return cmp.Or(err, io.EOF)
 	}
 	err = g.member.Reset(g.in)
 	g.member.Multistream(false)

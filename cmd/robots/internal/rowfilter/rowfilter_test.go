@@ -160,6 +160,7 @@ func TestRun(t *testing.T) {
 		"gzip":             {in: corpus.Gzip(yes+"\n"+no[:9], no[9:]+"\n"), want: yes + "\n", rejectedRows: []int{2}},
 		"cut gzip":         {in: corpus.Gzip(yes+"\nhttps://a.test/n") + "\x1f\x8b", want: yes + "\n", fault: "cannot read row 2 or any after it"},
 		"text after gzip":  {in: corpus.Gzip(yes+"\n") + yes, want: yes + "\n", fault: "cannot read row 2"},
+		"gzip twice":       {in: corpus.Gzip(corpus.Gzip(yes+"\n")) + "\n", want: yes + "\n"},
 		"zstd":             {in: "\x28\xb5\x2f\xfd", fault: "compressed with zstd"},
 		"Parquet":          {in: "PAR1\x15", fault: "Parquet"},
 		"only a gzip mark": {in: "\x1f\x8b", fault: "cannot read the rows"},

@@ -3,12 +3,13 @@ package rowfilter
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/robots/robots/internal/content"
+	"github.com/robots/robots/internal/httpmsg"
 )
 
 const (
@@ -26,26 +27,18 @@ type rowReader struct {
 	row   []byte
 }
 
-// newRowReader does not use httpmsg.NewBody, which ignores what follows the gzip data.
-// Here that would be rows which are lost without a word.
 func newRowReader(src io.Reader) (*rowReader, error) {
-	in := bufio.NewReaderSize(src, bufferSize)
-	head, err := in.Peek(content.MagicLen)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	src = in
-	switch compression := content.CompressionOf(head); {
-	case compression == content.Gzip:
-		if src, err = gzip.NewReader(in); err != nil {
-			return nil, err
-		}
-	case compression != content.Uncompressed:
-		return nil, fmt.Errorf("they are compressed with %s; decompress them into standard input", compression)
+	body := httpmsg.NewBody(nil, bufio.NewReaderSize(src, bufferSize), math.MaxInt)
+	body.Strict = true
+	in := bufio.NewReaderSize(content.Text(body), bufferSize)
+	head, err := in.Peek(len("PAR1"))
+	switch {
 	case string(head) == "PAR1":
 		return nil, errors.New("they are in the Parquet format; export them as JSON Lines")
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
 	}
-	return &rowReader{in: bufio.NewReaderSize(content.Text(src), bufferSize), limit: maxRow}, nil
+	return &rowReader{in: in, limit: maxRow}, nil
 }
 
 // next returns a line with its line end. It is valid until the next call.

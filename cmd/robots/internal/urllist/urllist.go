@@ -133,7 +133,8 @@ func (l *List) read(ctx context.Context, emit func(string) bool) error {
 	defer file.Close()
 
 	const enough = 64 << 10
-	r := bufio.NewReaderSize(httpmsg.NewBody(nil, file, math.MaxInt), enough)
+	body := httpmsg.NewBody(nil, file, math.MaxInt)
+	r := bufio.NewReaderSize(body, enough)
 	head, _ := r.Peek(enough) // A Body returns its error again.
 	head, _, _ = transform.Bytes(content.Decoder(), head)
 	switch {
@@ -146,6 +147,7 @@ func (l *List) read(ctx context.Context, emit func(string) bool) error {
 	case slices.Contains(head[:min(len(head), 1024)], 0):
 		return errors.New("this is not text in UTF-8; if it is a list of URLs, " + howToSave)
 	}
+	body.Strict = true
 	return l.readText(content.Text(r), emit)
 }
 
