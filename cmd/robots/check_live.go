@@ -167,6 +167,9 @@ func newRemark(got fetch.Robots, sentPassword bool) remark {
 	case got.TooManyRedirects:
 		const reason = "robots.txt redirects too many times"
 		return remark{reason, reason + consequence}
+	case got.Challenge:
+		const reason = "robots.txt is behind a firewall's challenge"
+		return remark{reason, reason + ", so its rules are unknown" + consequence}
 	case status.IsRefused(got.Status):
 		note := answers + ", so its rules are unknown" + consequence
 		if !sentPassword {

@@ -122,6 +122,15 @@ func TestPublicListCannotLeadCheckToPrivateAddress(t *testing.T) {
 	}
 }
 
+func TestCheckNamesAFirewall(t *testing.T) {
+	for _, status := range []int{200, 403} {
+		site := newTestSite(t, map[string]answerWith{"/robots.txt": {status: status, body: challengePage}})
+		got := run(t, "", "check "+site.URL)
+		assert.Contains(t, got.stderr, "behind a firewall's challenge, so its rules are unknown")
+		assert.NotContains(t, got.stderr, "password")
+	}
+}
+
 func TestCheckKeepsFinishedRowsOnInterrupt(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
