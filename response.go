@@ -32,7 +32,7 @@ var ErrUnreachable = errors.New("robots: robots.txt is unreachable")
 // A nil body is empty. ReadResponse does not close the body.
 func ReadResponse(status int, body io.Reader, opts ...Option) (*File, error) {
 	o := newOptions(opts)
-	src, err := readBody(status, body, o)
+	src, err := readBody(status, body, o.maxSize)
 	if err != nil {
 		return &File{table: pattern.Table{Dialect: o.dialect}, fixedReason: Unreachable}, fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
@@ -40,9 +40,9 @@ func ReadResponse(status int, body io.Reader, opts ...Option) (*File, error) {
 }
 
 // readBody returns the robots.txt in a response, or the reason why it is unreachable.
-func readBody(code int, body io.Reader, o options) (src []byte, err error) {
+func readBody(code int, body io.Reader, maxSize int) (src []byte, err error) {
 	if status.Of(code).HasFile() && body != nil {
-		if src, err = readSource(body, o); err != nil {
+		if src, err = readSource(body, maxSize); err != nil {
 			return nil, err
 		}
 	}

@@ -99,16 +99,17 @@ func Parse(src []byte, opts ...Option) (*File, error) {
 // If r fails, Read returns nil and r's error, because a part of a file may allow what
 // the whole file forbids. For the body of an HTTP response, use [ReadResponse].
 func Read(r io.Reader, opts ...Option) (*File, error) {
-	src, err := readSource(r, newOptions(opts))
+	o := newOptions(opts)
+	limit, _ := o.dialect.Traits().SizeLimit(o.maxSize)
+	src, err := readSource(r, limit)
 	if err != nil {
 		return nil, err
 	}
 	return Parse(src, opts...)
 }
 
-// readSource returns as much of r as Parse needs.
-func readSource(r io.Reader, o options) ([]byte, error) {
-	limit, _ := o.dialect.Traits().SizeLimit(o.maxSize)
+// readSource returns what r holds, and at most one byte more than limit.
+func readSource(r io.Reader, limit int) ([]byte, error) {
 	src, err := io.ReadAll(content.Limit(r, limit))
 	if errors.Is(err, content.ErrTooLarge) {
 		return append(src, 0), nil // Any byte past the limit lets Parse see that the file goes on.

@@ -240,6 +240,14 @@ func TestReadError(t *testing.T) {
 	assert.ErrorIs(t, err, io.ErrNoProgress)
 }
 
+func TestResponseThatIsCutAfterTheDialectsLimit(t *testing.T) {
+	for _, d := range dialects {
+		body := io.MultiReader(strings.NewReader(strings.Repeat("#\n", 300_000)), iotest.ErrReader(io.ErrUnexpectedEOF))
+		_, err := robots.ReadResponse(200, body, robots.WithDialect(d))
+		assert.ErrorIs(t, err, robots.ErrUnreachable, d)
+	}
+}
+
 func TestFileIsDetached(t *testing.T) {
 	src := []byte("User-agent: *\nDisallow: /a\nCrawl-delay: 1\nSitemap: /s\n")
 	f, err := robots.Parse(src)
