@@ -394,3 +394,8 @@ func TestCorpus(t *testing.T) {
 	t.Logf("%d of %d are incomplete on a tenth of the limit", incomplete, files)
 	assert.LessOrEqual(t, incomplete, files/100)
 }
+
+func TestOutrankedRuleWithManySlashesIsComplete(t *testing.T) {
+	const before = "User-agent: *\nAllow: /shop\nDisallow: /shop*?\nDisallow: /\n"
+	assert.Zero(t, Files(parse(t, before), parse(t, before+"Disallow: /*?u="+strings.Repeat("x/", 40))))
+}

@@ -50,13 +50,14 @@ func afterSlash(glob string) []string {
 // methods return true if visit has ended the walk.
 type walker struct {
 	visit  func(layout []byte) (done bool)
+	skip   func(prefix []byte) bool // whether to leave out every layout that starts with prefix
 	budget *Budget
 	layout []byte // the part that is laid so far
 }
 
-// walkLayouts calls visit for each layout of the globs p and q, until it returns true.
-func walkLayouts(p, q string, visit func(layout []byte) bool, budget *Budget) {
-	w := walker{visit, budget, append(make([]byte, 0, 64), '/')}
+// walk calls visit for each layout of the globs p and q, until it returns true.
+func (w walker) walk(p, q string) {
+	w.layout = append(make([]byte, 0, 64), '/')
 	for _, restOfP := range afterSlash(p) {
 		for _, restOfQ := range afterSlash(q) {
 			if w.extend(restOfP, restOfQ) {
@@ -86,8 +87,10 @@ func (w *walker) extend(p, q string) bool {
 		return w.add(gap, "", "")
 	}
 	// Both are at a wildcard. A gap can only help, and after it one of them moves on.
-	return w.add(gap, p[1:], q) || w.add(gap, p, q[1:])
+	return !w.skips() && (w.add(gap, p[1:], q) || w.add(gap, p, q[1:]))
 }
+
+func (w *walker) skips() bool { return w.skip != nil && w.skip(w.layout) }
 
 // add appends c to the layout, continues with p and q, and removes c again.
 func (w *walker) add(c byte, p, q string) bool {
@@ -99,6 +102,9 @@ func (w *walker) add(c byte, p, q string) bool {
 
 // addEither tries c both raw and escaped. It came just before p.
 func (w *walker) addEither(c byte, p, q string) bool {
+	if w.skips() {
+		return false
+	}
 	if w.addLiteral(c, p, q) {
 		return true
 	}

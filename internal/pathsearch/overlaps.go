@@ -38,7 +38,7 @@ func Overlaps(patterns []string, budget *Budget) []Example {
 		}
 		// The loop sees only the layouts that were there before it began.
 		for _, layout := range layouts {
-			walkLayouts(layout, glob, keep, budget)
+			walker{visit: keep, budget: budget}.walk(layout, glob)
 		}
 	}
 

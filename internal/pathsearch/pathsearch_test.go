@@ -55,7 +55,7 @@ func TestLayouts(t *testing.T) {
 			got = append(got, strings.ReplaceAll(string(layout), anything, "_"))
 			return false
 		}
-		walkLayouts(rules[0].glob, rules[1].glob, collect, NewBudget(ample))
+		walker{visit: collect, budget: NewBudget(ample)}.walk(rules[0].glob, rules[1].glob)
 		assert.ElementsMatch(t, tt.want, got, "%s and %s", tt.p, tt.q)
 	}
 }

@@ -51,7 +51,7 @@ func find(budget *Budget, goals ...goal) *search {
 	if len(goals) > 1 {
 		second = goals[1].rule
 	}
-	walkLayouts(goals[0].rule.glob, second.glob, s.visit, budget)
+	s.walk(goals[0].rule.glob, second.glob)
 	if !s.found() && s.unsure {
 		budget.Unsure = true
 	}
@@ -59,6 +59,25 @@ func find(budget *Budget, goals ...goal) *search {
 }
 
 func (s *search) found() bool { return s.example.Path != "" }
+
+func (s *search) walk(p, q string) {
+	walker{visit: s.visit, skip: s.isOutranked, budget: s.budget}.walk(p, q)
+}
+
+// isOutranked reports whether a rule that outranks a goal's rule matches every layout
+// that starts with prefix. Without this test, each "/" in a query doubles the work.
+func (s *search) isOutranked(prefix []byte) bool {
+	if s.beatenBy == 0 {
+		return false // The first layout usually meets the goals, so asking earlier is wasted work.
+	}
+	for _, g := range s.goals {
+		if match, ok := g.in.decide(append(prefix, gap), s.budget); ok && match > g.rule.match {
+			s.beatenBy = match
+			return true
+		}
+	}
+	return false
+}
 
 // visit looks for a real path with this layout that meets the goals.
 func (s *search) visit(layout []byte) (done bool) {
@@ -125,7 +144,7 @@ func (rs *Rules) openPath(budget *Budget) string {
 	for _, r := range rs.rules {
 		s := &search{goals: []goal{{rs, r}}, budget: budget, noClimb: true}
 		if budget.Spend(costStep) && r.permits {
-			walkLayouts(r.glob, anything, s.visit, budget)
+			s.walk(r.glob, anything)
 		}
 		if s.found() || budget.Exhausted() {
 			return s.example.Path
