@@ -86,9 +86,10 @@ type comparison struct {
 	readings []*reading // one for each dialect in use
 	budget   *pathsearch.Budget
 
-	// A file can name thousands of crawlers above thousands of lines, so the search
-	// is made once for all the crawlers of a class.
-	searched map[class]Result
+	// A file can name thousands of crawlers above thousands of lines, so each search
+	// is made once for all the crawlers that share its lines.
+	verdicts map[[2]*pathsearch.Rules][]Change
+	records  map[class][]RecordChange
 }
 
 // A reading is both files in one dialect.
@@ -98,7 +99,10 @@ type reading struct {
 }
 
 func newComparison(agents []string, limit int) *comparison {
-	return &comparison{agents: agents, budget: pathsearch.NewBudget(limit), searched: make(map[class]Result)}
+	return &comparison{
+		agents: agents, budget: pathsearch.NewBudget(limit),
+		verdicts: make(map[[2]*pathsearch.Rules][]Change), records: make(map[class][]RecordChange),
+	}
 }
 
 func (c *comparison) addReading(before, after *robots.File) {
@@ -187,19 +191,25 @@ func (c *comparison) run() Result {
 
 // changesFor returns the changes of the verdicts and the records for one crawler.
 func (c *comparison) changesFor(cr crawler) Result {
-	found, isRepeat := c.searched[cr.class()]
+	was, now := cr.compile()
+	verdicts, isRepeat := c.verdicts[[2]*pathsearch.Rules{was, now}]
 	if !isRepeat {
-		found = Result{Verdicts: c.verdictChanges(cr), Records: c.recordChanges(cr)}
-		c.searched[cr.class()] = found
+		verdicts = c.verdictChanges(cr)
+		c.verdicts[[2]*pathsearch.Rules{was, now}] = verdicts
+	}
+	records, ok := c.records[cr.class()]
+	if !ok {
+		records = c.recordChanges(cr)
+		c.records[cr.class()] = records
 	}
 	var own Result
-	for _, change := range found.Verdicts {
+	for _, change := range verdicts {
 		if isRepeat && !c.budget.Spend(change.cost()) {
 			break
 		}
 		own.Verdicts = append(own.Verdicts, cr.asOwn(change))
 	}
-	for _, change := range found.Records {
+	for _, change := range records {
 		c.budget.Spend(change.cost())
 		change.Agent = cr.name
 		own.Records = append(own.Records, cr.reading.finish(change))

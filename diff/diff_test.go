@@ -399,3 +399,10 @@ func TestOutrankedRuleWithManySlashesIsComplete(t *testing.T) {
 	const before = "User-agent: *\nAllow: /shop\nDisallow: /shop*?\nDisallow: /\n"
 	assert.Zero(t, Files(parse(t, before), parse(t, before+"Disallow: /*?u="+strings.Repeat("x/", 40))))
 }
+
+func TestManyBlocksAboveSharedRulesAreComplete(t *testing.T) {
+	before := corpus.Numbered(1000, "User-agent: bot%d\nCrawl-delay: 5") + "User-agent: *\n" + corpus.Numbered(5000, "Disallow: /a%d/")
+	result := Files(parse(t, before), parse(t, before+"Allow: /a1/b"))
+	assert.False(t, result.Incomplete)
+	assert.Len(t, result.Verdicts, 1001)
+}
