@@ -111,6 +111,8 @@ func (w *watch) gotConn(info httptrace.GotConnInfo) {
 		return
 	}
 	peer, err := netip.ParseAddrPort(fmt.Sprint(info.Conn.RemoteAddr()))
+	tlsConn, isTLS := info.Conn.(*tls.Conn)
+	isHTTP2 := isTLS && tlsConn.ConnectionState().NegotiatedProtocol == "h2"
 	// When HTTP/2 reuses a tunnel, it does not report the proxy to getConn.
 	_, isKnownProxy := proxies.Load(peer)
 	switch viaProxy := w.viaProxy.Swap(false); {
@@ -119,7 +121,7 @@ func (w *watch) gotConn(info httptrace.GotConnInfo) {
 	case viaProxy && kindOf(peer.Addr()) != public:
 		proxies.Store(peer, true)
 	case viaProxy:
-	case isKnownProxy:
+	case isKnownProxy && isHTTP2:
 		w.checkName()
 	default:
 		w.check(peer.String(), kindOf(peer.Addr()))
@@ -127,8 +129,7 @@ func (w *watch) gotConn(info httptrace.GotConnInfo) {
 
 	// With HTTP/1, cancelling alone would race with the transport's write. HTTP/2
 	// checks the context before it writes, and other requests share its connection.
-	tlsConn, isTLS := info.Conn.(*tls.Conn)
-	if w.refused.Load() && (!isTLS || tlsConn.ConnectionState().NegotiatedProtocol != "h2") {
+	if w.refused.Load() && !isHTTP2 {
 		info.Conn.Close()
 	}
 }

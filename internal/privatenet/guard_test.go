@@ -73,6 +73,12 @@ func TestThroughAProxy(t *testing.T) {
 			assert.EqualValues(t, 2, requests.Load(), tt)
 		}
 	}
+
+	// Without the proxy, its address is private like any other.
+	direct := &http.Transport{DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, network, proxy.Listener.Addr().String())
+	}}
+	assert.ErrorIs(t, get(t, Guard(direct, &CrawlRule{PublicOnly: true}), "http://unknown"), ErrRefused)
 }
 
 // loopbackResolver resolves every name to 127.0.0.1, without a network.
