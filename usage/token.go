@@ -61,10 +61,12 @@ func (c *checker) readPolicyToken(token *robots.Rules) bool {
 // decidingLine returns the rule behind a decision or, if no rule matched, the first
 // User-agent line of the rules.
 func decidingLine(rules *robots.Rules, d robots.Decision) robots.Record {
-	for line := range rules.GroupLines() {
-		if d.Line == 0 || d.Line == line.Line {
-			return line
-		}
+	if d.Reason == robots.MatchedRule {
+		key, _, _ := strings.Cut(d.Rule.String(), ":")
+		return robots.Record{Key: key, Value: d.Rule.Pattern, Line: d.Line}
+	}
+	for first := range rules.GroupLines() {
+		return first
 	}
 	return robots.Record{}
 }
