@@ -283,6 +283,9 @@ func (p *parser) textIsBlank() bool {
 // so that broken markup in it cannot hide what follows the element.
 func (p *parser) scanNoscript() {
 	content := p.z.Raw()
+	if !bytes.Contains(content, []byte("<")) || p.metaOnly && findMeta(content) == nil {
+		return // A parser costs far more than these tests.
+	}
 	inner := newParser(p.Scanner, bytes.NewReader(content))
 	inner.offset, inner.inHead, inner.inNoscript = p.offset-len(content), p.inHead, true
 	p.err = inner.run()
