@@ -128,10 +128,13 @@ type queuedFile struct {
 // redirects is not kept.
 type fileKey [sha256.Size]byte
 
-// keyOf returns the same key for all spellings of a URL.
+// keyOf returns the same key for all spellings of a URL's origin.
 func keyOf(url string) fileKey {
-	normal, _ := origin.Normalize(url)
-	return sha256.Sum256([]byte(cmp.Or(normal, url)))
+	if site, err := origin.Of(url); err == nil {
+		path, query := origin.PathAndQuery(url)
+		url = site + cmp.Or(path, "/") + query
+	}
+	return sha256.Sum256([]byte(url))
 }
 
 // enqueue adds a file to the queue, unless it is known already or breaks a limit.
