@@ -123,3 +123,8 @@ func TestSpecialCharactersSurviveTheOutput(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, urls, mapped(rows[1:], func(row []string) string { return row[1] }))
 }
+
+func TestColumnBelowALoneTitle(t *testing.T) {
+	got := run(t, "URL\nx,/a\ny,/b\n", "check -column 2 -file testdata/robots.txt")
+	assert.Equal(t, "robots: checked 2 URLs: 2 allowed, 0 blocked\n", got.stderr)
+}

@@ -215,7 +215,7 @@ func (s sample) findSign(choice columnChoice, isKnownTable bool) sign {
 		return noSign
 	case hasTitle && s.header.isSplit():
 		return knownHeader
-	case hasTitle:
+	case hasTitle && choice.number <= 1:
 		return loneTitle
 	case s.header.isSplit() && !isProse && s.count(row.isSplit) > 0:
 		return someHeader
