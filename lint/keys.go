@@ -8,6 +8,7 @@ import (
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/record"
+	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -22,9 +23,11 @@ func fitsKind(value string, kind syntax.Kind) bool {
 	case kind == syntax.UserAgent:
 		return value == agent.Star || agent.IsToken(nameInValue(value))
 	case kind == syntax.Sitemap, kind == syntax.License:
-		return strings.Contains(value, "://") && isValid(value, kind)
+		return strings.Contains(value, "://") && record.ValidURL(value)
+	case kind == syntax.ContentSignal, kind == syntax.ContentUsage:
+		return statement.ReadLine(kind.Key(), value, false).Valid()
 	}
-	return isValid(value, kind)
+	return valueForms[kind].isValid(value)
 }
 
 func checkKeySpelling(p *pass) {

@@ -83,13 +83,15 @@ func TestStockFilesGetHintsAtMost(t *testing.T) {
 	}
 }
 
-// Scope and value are checked from the table of record kinds, whatever the kind.
+// Scope and value are checked for every kind of record.
 func TestEveryRecordKindIsChecked(t *testing.T) {
 	for kind := range syntax.Records() {
 		spec := kind.Spec()
 		needsAgent := (spec.Scope == syntax.GroupScope || spec.Scope == syntax.BlockScope) && !spec.AboveGroups
 		assert.Equal(t, needsAgent, strings.Contains(summary(spec.Key+": /a"), "error before-any-agent"), spec.Key)
-		if spec.Check != nil {
+		form := valueForms[kind]
+		assert.Equal(t, form.isValid == nil, form.want == "", spec.Key)
+		if kind != syntax.UserAgent && !kind.IsRule() {
 			assert.Regexp(t, "warning (invalid-value|signal-syntax)", summary(all+spec.Key+": ://="), spec.Key)
 		}
 	}

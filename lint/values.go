@@ -12,21 +12,35 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-// isValid applies the value check from the table of record kinds.
-func isValid(value string, kind syntax.Kind) bool {
-	check := kind.Spec().Check
-	return check == nil || check.Valid(value)
+// valueForms describes the values of the records other than User-agent lines, rules and signals.
+var valueForms = map[syntax.Kind]struct {
+	isValid func(value string) bool
+	want    string // completes "The value is not ..."
+}{
+	syntax.Sitemap:     {record.ValidURL, "a URL"},
+	syntax.License:     {record.ValidURL, "a URL"},
+	syntax.Host:        {record.ValidHost, "a domain name"},
+	syntax.CleanParam:  {record.ValidCleanParam, "parameter names joined by &, and then a path without a query"},
+	syntax.CrawlDelay:  {readBy(record.Delay), "a number of seconds"},
+	syntax.RequestRate: {readBy(record.RequestRate), "requests per period, such as 10/1m"},
+	syntax.VisitTime:   {readBy(record.VisitTime), "a range of times in UTC, such as 0100-0500"},
+}
+
+// readBy returns a test of whether parse can read a value.
+func readBy[T any](parse func(string) (T, bool)) func(string) bool {
+	return func(value string) bool {
+		_, ok := parse(value)
+		return ok
+	}
 }
 
 func checkValues(p *pass) {
 	for _, l := range p.records() {
-		switch {
-		case isSignal(l):
-			// checkSignalSyntax says exactly what is wrong.
+		switch form, hasForm := valueForms[l.kind]; {
 		case l.kind == syntax.Sitemap && l.value == "":
 			p.report(l.atKey(), Hint, "this line names no sitemap")
-		case !isValid(l.value, l.kind):
-			p.report(l.atValue(), Warning, "%s is not %s, so crawlers may ignore it", quote(l.value), l.kind.Spec().Want)
+		case hasForm && !form.isValid(l.value):
+			p.report(l.atValue(), Warning, "%s is not %s, so crawlers may ignore it", quote(l.value), form.want)
 		case l.kind == syntax.CrawlDelay && strings.Trim(l.value, "0123456789.") != "":
 			found := p.report(l.atValue(), Warning, "many crawlers ignore a delay that has a unit or a decimal comma")
 			number := strings.TrimRightFunc(l.value, func(r rune) bool { return r < '0' || r > '9' })

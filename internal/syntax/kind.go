@@ -5,7 +5,6 @@ import (
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/dialect"
-	"github.com/robots/robots/internal/statement"
 )
 
 // A Kind says what a line is. The order of the constants has no meaning.
@@ -62,11 +61,6 @@ type Spec struct {
 	// it with the unknown ones. Its key is an ordinary word, so the line counts
 	// only with a colon and outside HTML.
 	Extension bool
-
-	// Check tells valid values from others. It is nil if any value is valid.
-	Check ValueCheck
-	// Want describes a valid value. It completes the sentence "The value is not ...".
-	Want string
 }
 
 // specs is the table of record kinds.
@@ -77,33 +71,15 @@ var specs = [kindCount]Spec{
 		Key: "Disallow", Misspellings: []string{"dissallow", "dissalow", "disalow", "diasllow", "disallaw"},
 		KeyPrefix: true, Scope: GroupScope,
 	},
-	Sitemap: {
-		Key: "Sitemap", Misspellings: []string{"site-map"}, KeyPrefix: true, Scope: FileScope,
-		Check: urlValue{}, Want: "a URL",
-	},
-	Host: {Key: "Host", Scope: FileScope, Check: hostValue{}, Want: "a domain name"},
-	CleanParam: {
-		Key: "Clean-param", Scope: FileScope,
-		Check: cleanParamValue{}, Want: "parameter names joined by &, and then a path without a query",
-	},
-	CrawlDelay: {Key: "Crawl-delay", Scope: BlockScope, Check: delayValue{}, Want: "a number of seconds"},
-	RequestRate: {
-		Key: "Request-rate", Scope: BlockScope,
-		Check: rateValue{}, Want: "requests per period, such as 10/1m",
-	},
-	VisitTime: {
-		Key: "Visit-time", Scope: BlockScope,
-		Check: visitTimeValue{}, Want: "a range of times in UTC, such as 0100-0500",
-	},
-	ContentSignal: {
-		Key: "Content-Signal", Scope: BlockScope, AboveGroups: true,
-		Check: statementValue(statement.ContentSignal), Want: "a list such as search=yes, ai-train=no",
-	},
-	ContentUsage: {
-		Key: "Content-Usage", Scope: BlockScope, AboveGroups: true,
-		Check: statementValue(statement.ContentUsage), Want: "a list such as search=y, train-ai=n",
-	},
-	License: {Key: "License", Scope: GroupScope, AboveGroups: true, Extension: true, Check: urlValue{}, Want: "a URL"},
+	Sitemap:       {Key: "Sitemap", Misspellings: []string{"site-map"}, KeyPrefix: true, Scope: FileScope},
+	Host:          {Key: "Host", Scope: FileScope},
+	CleanParam:    {Key: "Clean-param", Scope: FileScope},
+	CrawlDelay:    {Key: "Crawl-delay", Scope: BlockScope},
+	RequestRate:   {Key: "Request-rate", Scope: BlockScope},
+	VisitTime:     {Key: "Visit-time", Scope: BlockScope},
+	ContentSignal: {Key: "Content-Signal", Scope: BlockScope, AboveGroups: true},
+	ContentUsage:  {Key: "Content-Usage", Scope: BlockScope, AboveGroups: true},
+	License:       {Key: "License", Scope: GroupScope, AboveGroups: true, Extension: true},
 }
 
 // Spec returns k's row of the table, which must not be changed. It is the zero

@@ -108,7 +108,6 @@ func TestRecordKinds(t *testing.T) {
 	for k := range Records() {
 		spec := k.Spec()
 		assert.Equal(t, k == UserAgent, spec.Scope == NoScope, spec.Key)
-		assert.Equal(t, spec.Check == nil, spec.Want == "", spec.Key)
 		for _, key := range append([]string{spec.Key}, spec.Misspellings...) {
 			assert.Equal(t, k, KindOf([]byte(strings.ToUpper(key)), false), key)
 		}
