@@ -109,6 +109,7 @@ func TestFarReachingFixesNeedReview(t *testing.T) {
 		all + "Disallow: map.xml" + sitemapLine,
 		all + "Crawl delay: 3600",
 		all + "Content-Signals: ai-train=yes",
+		all + "Content-Signal ai-train=yes",
 		all + "Content-Signal: search=yes; ai-train=no",
 	} {
 		found := Check([]byte(src))

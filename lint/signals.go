@@ -86,7 +86,8 @@ func countConsents(text string) int {
 	for _, l := range recordsIn(text, syntax.ContentSignal, syntax.ContentUsage) {
 		signal := statement.ReadLine(l.kind.Key(), l.value, false)
 		for item := range statement.Items(signal.Field, signal.Text) {
-			if item.Answer == statement.Yes || item.Level == statement.Full && item.Problem == statement.NoProblem {
+			consents := item.Answer == statement.Yes || item.Level == statement.Full && item.Problem == statement.NoProblem
+			if consents && l.hasColon {
 				count++
 			}
 		}
