@@ -89,7 +89,7 @@ func (l *line) read(s *syntax.Scanner, d dialect.ID) {
 	// The refusals on a signal line count even if its key is misspelt.
 	if s.Kind == syntax.Unknown && !s.InMarkup {
 		if field, ok := statement.FieldLike(string(s.Key())); ok {
-			r.kind = syntax.KindOf([]byte(field.String()), false)
+			r.kind = syntax.KindIn([]byte(field.String()), d.Traits())
 		}
 	}
 	l.portable = l.portable && s.Kind == r.kind && r.kind == l.in[0].kind

@@ -39,14 +39,7 @@ func checkHTML(p *pass) {
 	}
 }
 
-// markupKind tells HTML from XML. It looks at the lines, because src may be in UTF-16.
-func (d *document) markupKind() sniff.Kind {
-	var text []byte
-	for _, l := range d.lines {
-		text = append(text, l.text+"\n"...)
-	}
-	return sniff.MarkupKind(text)
-}
+func (d *document) markupKind() sniff.Kind { return sniff.MarkupKind(content.Decode(d.src)) }
 
 func (d *document) isXML() bool { return d.isWebPage && d.markupKind() != sniff.HTML }
 

@@ -6,13 +6,14 @@ import (
 
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
 
-func kindOf(key string) syntax.Kind { return syntax.KindOf([]byte(key), false) }
+func kindOf(key string) syntax.Kind { return syntax.KindIn([]byte(key), dialect.RFC9309.Traits()) }
 
 // fitsKind reports whether value is typical for a kind of record. It is the
 // evidence that a line with a damaged key was meant as such a record.
@@ -45,7 +46,7 @@ func checkKeySpelling(p *pass) {
 			continue
 		}
 		near := kindsNear(l.key)
-		forGoogle := syntax.KindOf([]byte(l.key), true)
+		forGoogle := syntax.KindIn([]byte(l.key), dialect.Google.Traits())
 		var found *report
 		switch {
 		case forGoogle.IsRecord() && (len(near) > 0 || agent.IsToken(l.key)):

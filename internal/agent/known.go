@@ -141,27 +141,29 @@ func Lookup(name string) *Crawler {
 }
 
 // Choose calls tryName with each name that a crawler obeys, the best first, until
-// it reports that it has found a group. The result says whether it did.
-func Choose(crawler string, fallbacks []string, id dialect.ID, tryName func(name string) bool) bool {
+// it reports that it has found a group.
+func Choose(crawler string, fallbacks []string, id dialect.ID, tryName func(name string) bool) {
 	name := Name(crawler)
 	known := Lookup(name)
 	if known.FullName != "" && id.Traits().WholeAgents && tryName(known.FullName) || tryName(name) {
-		return true
+		return
 	}
 	for _, fallback := range fallbacks {
 		if tryName(Name(fallback)) {
-			return true
+			return
 		}
 	}
 	if known.Fallback != "" && tryName(known.Fallback) {
-		return true
+		return
 	}
 	for _, fallback := range fallbacks {
 		if next := Lookup(Name(fallback)).Fallback; next != "" && tryName(next) {
-			return true
+			return
 		}
 	}
-	return !known.IgnoresStar && tryName(Star)
+	if !known.IgnoresStar {
+		tryName(Star)
+	}
 }
 
 // IsObeyed reports whether some known crawler obeys the groups for a name. That

@@ -128,12 +128,6 @@ var spellingsByInitial = func() (table [256][]spelling) {
 	return table
 }()
 
-// KindOf returns the kind that key stands for in the default dialect, or Unknown.
-// With byPrefix it reads the key as Google does, so that "Disallowed" is Disallow.
-func KindOf(key []byte, byPrefix bool) Kind {
-	return KindIn(key, &dialect.Traits{KeyByPrefix: byPrefix})
-}
-
 // KindIn returns the kind that key stands for in a dialect, or Unknown.
 func KindIn(key []byte, t *dialect.Traits) Kind {
 	if len(key) == 0 {

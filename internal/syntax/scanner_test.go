@@ -109,7 +109,7 @@ func TestRecordKinds(t *testing.T) {
 		spec := k.Spec()
 		assert.Equal(t, k == UserAgent, spec.Scope == NoScope, spec.Key)
 		for _, key := range append([]string{spec.Key}, spec.Misspellings...) {
-			assert.Equal(t, k, KindOf([]byte(strings.ToUpper(key)), false), key)
+			assert.Equal(t, k, KindIn([]byte(strings.ToUpper(key)), dialect.RFC9309.Traits()), key)
 		}
 	}
 }
