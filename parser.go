@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/pattern"
-	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/syntax"
 )
 
@@ -130,7 +130,7 @@ func (p *parser) addRecord(kind syntax.Kind, key, value []byte, line int, noColo
 	}
 	p.table.Keep(key)
 	p.records = append(p.records, recordLine{
-		value:   p.table.Keep(record.Trim(value)),
+		value:   p.table.Keep(content.Trim(value)),
 		line:    uint32(line),
 		block:   t.Block,
 		kind:    kind,

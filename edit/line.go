@@ -3,9 +3,9 @@ package edit
 import (
 	"strings"
 
+	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/dialect"
 	"github.com/robots/robots/internal/printable"
-	"github.com/robots/robots/internal/record"
 	"github.com/robots/robots/internal/statement"
 	"github.com/robots/robots/internal/syntax"
 )
@@ -84,7 +84,7 @@ func (l *line) read(s *syntax.Scanner, d dialect.ID) {
 			r.block = new(scope)
 		}
 	default:
-		r.value = string(record.Trim(s.Value())) // The parser trims more than ASCII white space here.
+		r.value = string(content.Trim(s.Value())) // The parser trims more than ASCII white space here.
 	}
 	// The refusals on a signal line count even if its key is misspelt.
 	if s.Kind == syntax.Unknown && !s.InMarkup {

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/transform"
 
-	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/charset"
 	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/httpmsg"
@@ -136,26 +134,15 @@ func openText(r io.Reader) (*window, error) {
 	if content.IsUTF16(w.data) {
 		w.decode(content.Decoder())
 	}
-	for !utf8.FullRune(bytes.TrimLeftFunc(w.data, isSpace)) {
+	for !utf8.FullRune(bytes.TrimLeftFunc(w.data, content.IsPadding)) {
 		if err := w.extend(); err != nil {
 			return nil, err
 		}
 	}
-	w.data = bytes.TrimLeftFunc(w.data, isSpace)
+	w.data = bytes.TrimLeftFunc(w.data, content.IsPadding)
 	// With an unknown label, the URLs that are not UTF-8 are reported later.
 	if declared, _ := charset.Lookup(charset.OfXML(w.peek(declarationSize))); declared != nil && !hasBOM {
 		w.decode(declared.NewDecoder())
 	}
 	return w, nil
-}
-
-// isSpace reports whether c is white space, a zero-width space or a byte-order mark.
-func isSpace(c rune) bool { return unicode.IsSpace(c) || c == '\u200B' || c == '\uFEFF' }
-
-// trimSpace removes the characters of isSpace from both ends of text.
-func trimSpace(text []byte) []byte {
-	if n := len(text); n > 0 && ascii.IsGraphic(text[0]) && ascii.IsGraphic(text[n-1]) {
-		return text
-	}
-	return bytes.TrimFunc(text, isSpace)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/content"
 )
 
 // headSize is how near to its start a text file must have a URL.
@@ -22,7 +23,7 @@ func newTextParser(in *window, base baseURL) (*textParser, error) {
 	head := in.peek(headSize)
 	in.replace('\r', '\n')
 	for line := range bytes.Lines(head) {
-		if hasHTTPScheme(trimSpace(line)) {
+		if hasHTTPScheme(content.Trim(line)) {
 			return &textParser{in: in, entry: rawEntry{base: base}}, nil
 		}
 	}
@@ -42,7 +43,7 @@ func (p *textParser) next() (*rawEntry, error) {
 		if err != nil {
 			return nil, err
 		}
-		if line = trimSpace(line); len(line) > 0 && line[0] != '#' {
+		if line = content.Trim(line); len(line) > 0 && line[0] != '#' {
 			p.entry.URL = string(line)
 			return &p.entry, nil
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/tdewolff/parse/v2/xml"
 
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/content"
 )
 
 const (
@@ -74,7 +75,7 @@ func (a attribute) value() []byte {
 	if len(v) >= 2 && (v[0] == '"' || v[0] == '\'') {
 		v = v[1 : len(v)-1]
 	}
-	return trimSpace(v)
+	return content.Trim(v)
 }
 
 // A tokenizer reads XML tokens from a stream, and goes on after a syntax error.

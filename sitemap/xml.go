@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/printable"
 )
@@ -212,7 +213,7 @@ func (p *xmlParser) findEntry() {
 // reportLooseURL warns of a URL in the text that is in no field.
 func (p *xmlParser) reportLooseURL() {
 	if len(p.loose) > 0 && p.schema.form != Feed && bytes.Contains(p.loose, []byte("://")) {
-		p.warn(InvalidURL, string(trimSpace(p.loose)))
+		p.warn(InvalidURL, string(content.Trim(p.loose)))
 	}
 }
 
@@ -252,7 +253,7 @@ func (p *xmlParser) readEntry() {
 	case e.URL == "" && e.permalink != "":
 		e.URL, e.base.isExplicit, e.syntax = e.permalink, false, sitemapURL // A guid such as "17" is no path.
 	case !e.hasURL && p.schema.form != Feed:
-		e.URL, e.isLoose = string(trimSpace(p.loose)), true
+		e.URL, e.isLoose = string(content.Trim(p.loose)), true
 	default:
 		p.reportLooseURL()
 	}
@@ -269,7 +270,7 @@ func (p *xmlParser) readChild() {
 		p.started = pageEntry // A second URL is an entry of its own.
 	case p.role == urlField && p.schema.form == Feed && len(href) > 0:
 		if !e.hasURL && isAlternateLink(tag) {
-			e.URL, e.hasURL, e.base = string(trimSpace(appendUnescaped(nil, href))), true, e.base.within(tag)
+			e.URL, e.hasURL, e.base = string(content.Trim(appendUnescaped(nil, href))), true, e.base.within(tag)
 		}
 	case p.role == urlField && !e.hasURL:
 		e.base = e.base.within(tag)
@@ -327,7 +328,7 @@ func (p *xmlParser) readField() (text []byte, isWhole bool) {
 		isWhole = p.role == field
 	}
 	p.isUnread = !isWhole
-	return trimSpace(p.text), isWhole
+	return content.Trim(p.text), isWhole
 }
 
 // readDate reads a field that holds a date. A date in the wrong format is still used if

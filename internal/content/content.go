@@ -6,9 +6,12 @@ package content
 import (
 	"bytes"
 	"io"
+	"unicode"
 
-	"golang.org/x/text/encoding/unicode"
+	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/robots/robots/internal/ascii"
 )
 
 // BOM is the byte-order mark of UTF-8.
@@ -16,7 +19,7 @@ const BOM = "\uFEFF"
 
 // Decoder returns a transformer that removes a byte-order mark, and converts the
 // text to UTF-8 if that is the mark of UTF-16. It leaves other text unchanged.
-func Decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+func Decoder() transform.Transformer { return xunicode.BOMOverride(transform.Nop) }
 
 // Decode applies [Decoder] to src. The result may be a part of src.
 func Decode(src []byte) []byte {
@@ -36,6 +39,18 @@ func HasBOM(head []byte) bool { return bytes.HasPrefix(head, []byte(BOM)) || IsU
 // IsUTF16 reports whether head starts with a byte-order mark of UTF-16.
 func IsUTF16(head []byte) bool {
 	return bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
+}
+
+// IsPadding reports whether r is white space, a zero-width space or a byte-order mark.
+// The last two get into a file when text is pasted from a web page.
+func IsPadding(r rune) bool { return unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF' }
+
+// Trim returns text without padding at either end.
+func Trim(text []byte) []byte {
+	if n := len(text); n > 0 && ascii.IsGraphic(text[0]) && ascii.IsGraphic(text[n-1]) {
+		return text
+	}
+	return bytes.TrimFunc(text, IsPadding)
 }
 
 // A Compression is a format of compressed data, named as in Content-Encoding.

@@ -3,29 +3,15 @@
 package record
 
 import (
-	"bytes"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/origin"
 )
-
-// Trim returns a value without spaces or invisible characters at either end. Such
-// characters get into a file when text is pasted from a web page.
-func Trim(value []byte) []byte {
-	if n := len(value); n > 0 && ascii.IsGraphic(value[0]) && ascii.IsGraphic(value[n-1]) {
-		return value
-	}
-	return bytes.TrimFunc(value, func(r rune) bool {
-		const zeroWidthSpace, byteOrderMark = '\u200b', '\ufeff'
-		return unicode.IsSpace(r) || r == zeroWidthSpace || r == byteOrderMark
-	})
-}
 
 // cutNumber splits s into a leading decimal number and a unit in lower case.
 func cutNumber(s string) (number, unit string) {
