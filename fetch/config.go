@@ -130,7 +130,7 @@ func (cfg Config) withDefaults() (Config, error) {
 // It is not needed if the same Client has fetched fromURL.
 func WithReferrer(ctx context.Context, fromURL string) context.Context {
 	access := httpmsg.AccessFrom(ctx)
-	access.NamedBy, access.PublicOnly = fromURL, fromURL != "" && !privatenet.IsPlainlyPrivate(fromURL)
+	access.PublicOnly = fromURL != "" && !privatenet.IsPlainlyPrivate(fromURL)
 	return httpmsg.WithAccess(ctx, access)
 }
 
