@@ -296,6 +296,13 @@ func TestImportTakesTheNewestResponse(t *testing.T) {
 	}
 }
 
+func TestSitemapsKeepTheirEscapes(t *testing.T) {
+	web := newWeb("Sitemap: https://site.test/100%/map.xml\nSitemap: https://site.test/é%2Fb.xml")
+	r, err := newClient(t, Config{Transport: web}).Robots(t.Context(), fakeURL)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"https://site.test/100%25/map.xml", "https://site.test/%C3%A9%2Fb.xml"}, r.Sitemaps())
+}
+
 func TestSitemapWithoutAScheme(t *testing.T) {
 	for value, want := range map[string]string{
 		"site.test/map.xml":       "https://site.test/map.xml",

@@ -12,6 +12,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/origin"
 	"github.com/robots/robots/internal/record"
 )
 
@@ -107,7 +108,7 @@ func (r Robots) Sitemaps() []string {
 		if startsWithHost(value, base) {
 			value = base.Scheme + "://" + value
 		}
-		u, err := url.Parse(value)
+		u, err := url.Parse(origin.Escape(value))
 		if err != nil {
 			continue
 		}

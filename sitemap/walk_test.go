@@ -229,9 +229,20 @@ func TestWalkTellsFetchWhoListedAFile(t *testing.T) {
 
 func TestWalkHidesPasswords(t *testing.T) {
 	site := fakeSite(func(string) io.ReadCloser { return body("<html>") })
-	_, errs := walk(t.Context(), site, "https://me:secret@example.com/s", "https://me:secret@example.com/100%")
-	require.Len(t, errs, 2)
+	_, errs := walk(t.Context(), site, "https://me:secret@example.com/s", "https://me:secret@example.com/100%", "https://me:secret@example.com:port/")
+	require.Len(t, errs, 3)
 	assert.NotContains(t, errors.Join(errs...).Error(), "secret")
+}
+
+func TestWalkEscapesWhatItRequests(t *testing.T) {
+	var requested []string
+	site := fakeSite(func(url string) io.ReadCloser {
+		requested = append(requested, url)
+		return body(urlset(a))
+	})
+	_, errs := walk(t.Context(), site, "https://example.com/100%/s", "https://example.com/é%2Fs?a=b c")
+	assert.Empty(t, errs)
+	assert.Equal(t, []string{"https://example.com/100%25/s", "https://example.com/%C3%A9%2Fs?a=b%20c"}, requested)
 }
 
 func TestWalkDepthLimit(t *testing.T) {

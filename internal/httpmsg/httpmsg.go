@@ -58,11 +58,7 @@ func RouteOf(req *http.Request) Route {
 // NewGet returns a request for a file that this module will read. It adds the escapes that
 // rawURL lacks. If rawURL is on the site of the context's Route, it goes to that address.
 func NewGet(ctx context.Context, rawURL string) (*http.Request, error) {
-	if start, _, ok := origin.Split(rawURL); ok {
-		path, query := origin.PathAndQuery(rawURL)
-		rawURL = start + origin.EscapePath(path) + origin.EscapeQuery(query)
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, rawURL, nil)
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, origin.Escape(rawURL), nil)
 	if err != nil {
 		return nil, err
 	}

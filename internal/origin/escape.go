@@ -10,6 +10,17 @@ import (
 // has a character that needs an escape, net/url decodes the escapes that are there,
 // so "/é%2Fb" would become another page. The functions in this file only add escapes.
 
+// Escape returns an absolute URL as it can be sent, without a fragment. It returns any
+// other text unchanged.
+func Escape(rawURL string) string {
+	site, _, ok := Split(rawURL)
+	if !ok {
+		return rawURL
+	}
+	path, query := PathAndQuery(rawURL)
+	return site + EscapePath(path) + EscapeQuery(query)
+}
+
 // EscapePath percent-encodes the bytes that cannot be sent in a path, including each "%"
 // that does not start an escape.
 func EscapePath(path string) string { return escape(path, true) }
