@@ -122,12 +122,15 @@ func TestPublicListCannotLeadCheckToPrivateAddress(t *testing.T) {
 	}
 }
 
-func TestCheckNamesAFirewall(t *testing.T) {
+func TestFirewallIsNamed(t *testing.T) {
 	for _, status := range []int{200, 403} {
 		site := newTestSite(t, map[string]answerWith{"/robots.txt": {status: status, body: challengePage}})
 		got := run(t, "", "check "+site.URL)
 		assert.Contains(t, got.stderr, "behind a firewall's challenge, so its rules are unknown")
 		assert.NotContains(t, got.stderr, "password")
+		got = run(t, "", "lint "+site.URL)
+		assert.Equal(t, failed, got.status)
+		assert.Contains(t, got.stderr, "a firewall answered")
 	}
 }
 

@@ -59,6 +59,8 @@ func (c *Client) Source(ctx context.Context, source string, note func(string)) (
 	switch {
 	case err != nil:
 		return nil, err
+	case r.Challenge:
+		return nil, fmt.Errorf("%s could not be read: %s", fileURL, httpmsg.Challenged)
 	case r.TooManyRedirects:
 		return nil, fmt.Errorf("%s has too many redirects, or a redirect loop; crawlers treat that as an empty file", fileURL)
 	case status.IsMissing(r.Status):
