@@ -60,32 +60,43 @@ func (w *checkWriter) checkBatch(ctx context.Context, urls []string, arguments i
 	show := w.progressOf(before + len(urls))
 	show(before)
 
+	n := len(w.agents)
+	w.waiting = slices.Grow(w.waiting[:0], n*len(urls))
+	rowsOf := func(i int) []checkRow { return w.waiting[i*n : (i+1)*n] }
 	var done atomic.Int64
-	results := urlpool.Map(ctx, urlpool.Pool{Workers: 32, PerOrigin: 1}, sites, func(ctx context.Context, s int) siteResult {
+	notes := urlpool.Map(ctx, urlpool.Pool{Workers: 32, PerOrigin: 1}, sites, func(ctx context.Context, s int) string {
 		own := places[sites[s]]
 		if before+own[0] >= arguments {
 			ctx = w.net.Listed(ctx)
 		}
-		result := w.judgeSite(ctx, mapped(own, func(i int) string { return urls[i] }))
+		decide, note := w.judgeSite(ctx, sites[s])
+		for _, i := range own {
+			decide(urls[i], rowsOf(i))
+		}
 		show(before + int(done.Add(int64(len(own)))))
-		return result
+		return note
 	})
 
-	waiting, next := make([][]checkRow, len(urls)), 0 // nil for a URL that is not finished
-	for s, result := range results {
-		w.noteOnce(result.note)
-		for k, i := range places[sites[s]] {
-			waiting[i] = result.rows[k*len(w.agents):][:len(w.agents)]
+	writeURL := func(i int) {
+		for j := range n {
+			w.write(&rowsOf(i)[j])
 		}
-		for ; next < len(urls) && waiting[next] != nil; next++ {
-			for _, row := range waiting[next] {
-				w.write(&row)
-			}
+	}
+	finished, next := make([]bool, len(urls)), 0
+	for s, note := range notes {
+		w.noteOnce(note)
+		for _, i := range places[sites[s]] {
+			finished[i] = true
+		}
+		for ; next < len(urls) && finished[next]; next++ {
+			writeURL(next)
 		}
 		w.stdout.Flush() // The next rows may be a long time coming.
 	}
-	for _, row := range slices.Concat(waiting[next:]...) {
-		w.write(&row)
+	for ; next < len(urls); next++ {
+		if finished[next] {
+			writeURL(next)
+		}
 	}
 }
 
@@ -93,16 +104,10 @@ func (w *checkWriter) checkBatch(ctx context.Context, urls []string, arguments i
 // password is asking about the rules behind it.
 var errPasswordRefused = errors.New("status 401: the user name or password was refused")
 
-// A siteResult has a row for each URL of a site and each agent, and any note about its robots.txt.
-type siteResult struct {
-	rows []checkRow
-	note string
-}
-
-// judgeSite downloads the robots.txt that governs urls, and judges them.
-func (w *checkWriter) judgeSite(ctx context.Context, urls []string) siteResult {
-	site, _ := origin.Of(urls[0])
-	result := siteResult{rows: make([]checkRow, 0, len(urls)*len(w.agents))}
+// judgeSite downloads a site's robots.txt. It returns a function that fills in a URL's
+// row for each agent, and any note about the file.
+func (w *checkWriter) judgeSite(ctx context.Context, site string) (decide func(url string, rows []checkRow), note string) {
+	site, _ = origin.Of(site)
 	got, err := w.net.Robots(ctx, site)
 	hasPassword := w.net.Credentials.Header(site) != nil
 	if err == nil && got.Status == http.StatusUnauthorized && hasPassword {
@@ -114,31 +119,27 @@ func (w *checkWriter) judgeSite(ctx context.Context, urls []string) siteResult {
 			reason = e.Cause
 		}
 		if w.onlyBlocked { // The rows are left out, but they must not pass for allowed ones.
-			result.note = site + "/robots.txt is unreachable: " + reason
+			note = site + "/robots.txt is unreachable: " + reason
 		}
-		for _, url := range urls {
-			for i := range w.agents {
-				result.rows = append(result.rows, checkRow{agent: &w.agents[i], url: origin.Redact(url), verdict: unreachable, remark: reason})
+		return func(url string, rows []checkRow) {
+			for i := range rows {
+				rows[i] = checkRow{agent: &w.agents[i], url: origin.Redact(url), verdict: unreachable, remark: reason}
 			}
-		}
-		return result
+		}, note
 	}
 
 	remark := newRemark(got, hasPassword)
 	if remark.note != "" {
-		result.note = site + "/" + remark.note
+		note = site + "/" + remark.note
 	}
 	judges := mapped(w.agents, func(c checkedAgent) judge { return c.judgeBy(got.FileIn(c.dialect)) })
-	for _, url := range urls {
-		for _, j := range judges {
-			row := j.decide(url)
-			if row.decision.Allowed && row.decision.Line == 0 {
-				row.remark = remark.reason
+	return func(url string, rows []checkRow) {
+		for i, j := range judges {
+			if rows[i] = j.decide(url); rows[i].decision.Allowed && rows[i].decision.Line == 0 {
+				rows[i].remark = remark.reason
 			}
-			result.rows = append(result.rows, row)
 		}
-	}
-	return result
+	}, note
 }
 
 // noteOnce leaves out a note that is among the last several thousand.

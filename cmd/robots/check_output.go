@@ -18,8 +18,9 @@ type checkWriter struct {
 
 	rows, blocked, unreachable int
 
-	table table
-	noted map[string]bool
+	table   table
+	noted   map[string]bool
+	waiting []checkRow // room for the rows of one batch of a live check
 }
 
 func (w *checkWriter) write(r *checkRow) {
