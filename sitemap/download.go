@@ -10,6 +10,7 @@ import (
 
 	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/httpmsg"
+	"github.com/robots/robots/internal/status"
 )
 
 // A statusError is a response that is not a success.
@@ -29,7 +30,7 @@ func get(ctx context.Context, client *http.Client, fileURL string) (*http.Respon
 		return nil, nil, httpmsg.WithoutURL(err)
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode/100 != 2 || resp.StatusCode == http.StatusPartialContent {
+	if !status.IsWhole(resp.StatusCode) {
 		return nil, nil, statusError(resp.StatusCode)
 	}
 	if resp.ContentLength > MaxSize {

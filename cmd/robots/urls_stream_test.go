@@ -115,6 +115,19 @@ func TestDownloadedList(t *testing.T) {
 	assert.Empty(t, left)
 }
 
+func TestStatusOfDownloadedList(t *testing.T) {
+	for code, want := range map[int]result{
+		200: {"", "robots: checked 1 URL: 1 allowed, 0 blocked\n", clean},
+		203: {"", "robots: checked 1 URL: 1 allowed, 0 blocked\n", clean},
+		206: {"", "status 206", failed},
+	} {
+		site := newTestSite(t, map[string]answerWith{"/list": {status: code, body: "/a\n"}})
+		got := run(t, "", "check -blocked -file testdata/robots.txt -urls "+site.URL+"/list")
+		assert.Contains(t, got.stderr, want.stderr, code)
+		assert.Equal(t, want.status, got.status, code)
+	}
+}
+
 func TestSpecialCharactersSurviveTheOutput(t *testing.T) {
 	urls := []string{`/a"b`, `/a\b`, "/a,b", `/"a","b"`, "/é<&>"}
 	args := "check -file testdata/robots.txt " + strings.Join(urls, " ")

@@ -69,6 +69,9 @@ func Check(code int, body []byte) error {
 	return nil
 }
 
+// IsWhole reports whether a status says that the body is all of a file: 2xx, except 206.
+func IsWhole(code int) bool { return code/100 == 2 && code != 206 }
+
 // IsMissing reports whether a status says that there is no such file: 404 or 410.
 func IsMissing(code int) bool { return code == 404 || code == 410 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/robots/robots/internal/content"
 	"github.com/robots/robots/internal/httpmsg"
 	"github.com/robots/robots/internal/origin"
+	"github.com/robots/robots/internal/status"
 	"github.com/robots/robots/sitemap"
 )
 
@@ -37,7 +38,7 @@ func (c *Client) List(ctx context.Context, listURL string) (list io.ReadCloser, 
 		return nil, "", err
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode != http.StatusOK {
+	if !status.IsWhole(resp.StatusCode) {
 		return nil, "", fmt.Errorf("the list could not be downloaded: status %s", httpmsg.Status(resp.StatusCode))
 	}
 	saved := httpmsg.NewSpool(httpmsg.NewBody(resp.Header, resp.Body, maxListSize))
