@@ -146,6 +146,11 @@ func TestLimitOfTrials(t *testing.T) {
 	assert.NotEmpty(t, found[0].Fix)
 	assert.Empty(t, found[49].Fix)
 	assert.Contains(t, found[49].Message, "take too long to test")
+
+	// A short file is costly too, if each trial must guess at many misspelt keys.
+	found = Check([]byte(all + strings.Repeat("Alow: /\n", 900)))
+	assert.NotEmpty(t, found[0].Fix)
+	assert.Contains(t, found[800].Message, "take too long to test")
 }
 
 func TestFixDoesNotRepeatIndentation(t *testing.T) {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -56,6 +57,7 @@ type reviewer struct {
 	hasRule        map[ruleInGroup]bool // the rules that the file has
 	inAgentList    []bool               // by line: it is between two User-agent lines of a group, in some dialect
 	inDoubt        map[int]bool         // see linesInDoubt
+	trialCost      int                  // of reading the document again with a fix
 }
 
 type ruleInGroup struct {
@@ -68,6 +70,7 @@ func newReviewer(d *document) *reviewer {
 	r := &reviewer{
 		document: d, importantPaths: importantPaths(d), hasRule: make(map[ruleInGroup]bool),
 		inAgentList: make([]bool, min(len(d.src), robots.DefaultMaxSize)+1), inDoubt: d.linesInDoubt(),
+		trialCost: costPerByte*len(d.src) + costPerLine*bytes.Count(d.src, []byte("\n")) + costPerUnread*len(d.unread),
 	}
 	for _, l := range d.rules {
 		r.hasRule[ruleInGroup{l.group, l.kind == syntax.Allow, l.value}] = true

@@ -24,9 +24,11 @@ const anyPage = "/0any/0any"
 // The costs of a trial, in the units of pathsearch.Budget. All the trials of a review
 // share one budget. Package diff would spend a budget of its own on each.
 const (
-	costPerByte    = 50  // to parse the file in every dialect
-	costPerCrawler = 300 // to find its rules before and after
-	costPerRule    = 100 // to list and compare one rule
+	costPerByte    = 50   // to parse the file in every dialect
+	costPerLine    = 150  // to scan a line in every dialect, even a blank one
+	costPerUnread  = 4000 // to guess what a line without a known record was meant to be
+	costPerCrawler = 300  // to find its rules before and after
+	costPerRule    = 100  // to list and compare one rule
 )
 
 // hasWideEffect reports whether a fix could change how the file is divided into
@@ -54,7 +56,7 @@ func (r *reviewer) try(fixes []*report, budget *pathsearch.Budget, o *objections
 	if !slices.ContainsFunc(fixes, r.hasWideEffect) {
 		return
 	}
-	if !budget.Spend(costPerByte * len(r.src)) {
+	if !budget.Spend(r.trialCost) {
 		o.reject(untested)
 		return
 	}
