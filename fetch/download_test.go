@@ -159,7 +159,7 @@ func TestRedirectAcrossHosts(t *testing.T) {
 			http.NotFound(w, r)
 			return
 		}
-		reply(200, rules+"Sitemap: map.xml\nSitemap: /dir/map.xml\nSitemap: https://cdn.test/a\nSitemap: javascript:x\nSitemap: %")(w, r)
+		reply(200, rules+"Sitemap: map.xml\nSitemap: /dir/map.xml\nSitemap: https://cdn.test/a\nSitemap: javascript:x\nSitemap: https://[")(w, r)
 	})
 	site := serve(t, reply(301, "", "Location", strings.Replace(other, "//", "//ann:pw@", 1)+"/dir/theirs.txt"))
 	c := newClient(t, Config{})
@@ -297,10 +297,12 @@ func TestImportTakesTheNewestResponse(t *testing.T) {
 }
 
 func TestSitemapsKeepTheirEscapes(t *testing.T) {
-	web := newWeb("Sitemap: https://site.test/100%/map.xml\nSitemap: https://site.test/é%2Fb.xml")
+	web := newWeb("Sitemap: https://site.test/100%/map.xml\nSitemap: https://site.test/é%2Fb.xml\nSitemap: /é%2Fc.xml\nSitemap: a50%.xml")
 	r, err := newClient(t, Config{Transport: web}).Robots(t.Context(), fakeURL)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"https://site.test/100%25/map.xml", "https://site.test/%C3%A9%2Fb.xml"}, r.Sitemaps())
+	assert.Equal(t, []string{
+		"https://site.test/100%25/map.xml", "https://site.test/%C3%A9%2Fb.xml", "https://site.test/%C3%A9%2Fc.xml", "https://site.test/a50%25.xml",
+	}, r.Sitemaps())
 }
 
 func TestSitemapWithoutAScheme(t *testing.T) {

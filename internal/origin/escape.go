@@ -10,14 +10,17 @@ import (
 // has a character that needs an escape, net/url decodes the escapes that are there,
 // so "/é%2Fb" would become another page. The functions in this file only add escapes.
 
-// Escape returns an absolute URL as it can be sent, without a fragment. It returns any
-// other text unchanged.
-func Escape(rawURL string) string {
-	site, _, ok := Split(rawURL)
-	if !ok {
-		return rawURL
+// Escape returns a URL, or a reference without a scheme, as it can be sent, without a
+// fragment. It returns any other text unchanged.
+func Escape(ref string) string {
+	site, rest := "", ref
+	if strings.HasPrefix(ref[SchemeLen(ref):], ":") {
+		var ok bool
+		if site, rest, ok = Split(ref); !ok {
+			return ref
+		}
 	}
-	path, query := PathAndQuery(rawURL)
+	path, query := cutQuery(rest)
 	return site + EscapePath(path) + EscapeQuery(query)
 }
 

@@ -35,6 +35,10 @@ func Normalize(rawURL string) (string, error) {
 // PathAndQuery returns those parts of an absolute URL as written. The query includes its "?".
 func PathAndQuery(rawURL string) (path, query string) {
 	_, rest, _ := Split(rawURL)
+	return cutQuery(rest)
+}
+
+func cutQuery(rest string) (path, query string) {
 	rest, _, _ = strings.Cut(rest, "#")
 	path, _, _ = strings.Cut(rest, "?")
 	return path, rest[len(path):]
