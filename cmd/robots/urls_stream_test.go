@@ -58,7 +58,10 @@ func TestLiveCheckOfSeveralBatches(t *testing.T) {
 
 func TestLinesAfterGzipAreNotLostInSilence(t *testing.T) {
 	const args = "check -file testdata/robots.txt"
-	assert.Equal(t, clean, run(t, corpus.Gzip("/news\n")+"\n", args).status)
+	for _, padding := range []string{"\n", "\r\n\r\n", strings.Repeat("\x00", 10240)} {
+		assert.Equal(t, clean, run(t, corpus.Gzip("/news\n")+padding, args).status)
+		assert.Equal(t, found, run(t, corpus.Gzip("/news\n")+padding+corpus.Gzip("/cart\n"), args).status)
+	}
 	got := run(t, corpus.Gzip("/news\n")+"/cart\n", args)
 	assert.Equal(t, failed, got.status)
 	assert.Contains(t, got.stderr, "other data follows the end of the gzip data")
@@ -116,15 +119,19 @@ func TestDownloadedList(t *testing.T) {
 }
 
 func TestStatusOfDownloadedList(t *testing.T) {
-	for code, want := range map[int]result{
-		200: {"", "robots: checked 1 URL: 1 allowed, 0 blocked\n", clean},
-		203: {"", "robots: checked 1 URL: 1 allowed, 0 blocked\n", clean},
-		206: {"", "status 206", failed},
-	} {
-		site := newTestSite(t, map[string]answerWith{"/list": {status: code, body: "/a\n"}})
+	tests := []struct {
+		answer answerWith
+		want   result
+	}{
+		{answerWith{status: 203, body: "/a\n"}, result{stderr: "checked 1 URL", status: clean}},
+		{answerWith{status: 206, body: "/a\n"}, result{stderr: "status 206", status: failed}},
+		{answerWith{status: 202, header: "X-Amzn-Waf-Action: challenge"}, result{stderr: "a firewall answered", status: failed}},
+	}
+	for _, tt := range tests {
+		site := newTestSite(t, map[string]answerWith{"/list": tt.answer})
 		got := run(t, "", "check -blocked -file testdata/robots.txt -urls "+site.URL+"/list")
-		assert.Contains(t, got.stderr, want.stderr, code)
-		assert.Equal(t, want.status, got.status, code)
+		assert.Contains(t, got.stderr, tt.want.stderr)
+		assert.Equal(t, tt.want.status, got.status, tt.answer.status)
 	}
 }
 

@@ -2,7 +2,6 @@ package httpmsg
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"compress/flate"
 	"compress/gzip"
@@ -37,7 +36,7 @@ var (
 // wrong. So gzip is read without its Content-Encoding, or if it was applied twice.
 // Data that stays compressed is an error, because it would seem to restrict nothing.
 type Body struct {
-	// Strict makes it an error if more than a line end follows gzip data. It is for a list
+	// Strict makes it an error if more than padding follows gzip data. It is for a list
 	// of lines, which has no end mark to show that some were lost. It may be set at any time.
 	Strict bool
 
@@ -166,13 +165,15 @@ func (g *gzipReader) Read(p []byte) (int, error) {
 	}
 }
 
-// nextMember returns io.EOF if what follows is not gzip.
+// nextMember skips any padding, and returns io.EOF if what follows is not gzip.
 func (g *gzipReader) nextMember() error {
 	head, err := g.in.Peek(content.MagicLen)
+	for len(head) > 0 && (head[0] == 0 || ascii.IsSpace(head[0])) {
+		_, _ = g.in.Discard(1) // It cannot fail, because the byte is in the buffer.
+		head, err = g.in.Peek(content.MagicLen)
+	}
 	if content.CompressionOf(head) != content.Gzip {
-		if len(head) == content.MagicLen || len(bytes.TrimSpace(head)) > 0 {
-			g.body.hasJunk = true
-		}
+		g.body.hasJunk = g.body.hasJunk || len(head) > 0
 		return cmp.Or(err, io.EOF)
 	}
 	err = g.member.Reset(g.in)

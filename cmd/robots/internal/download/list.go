@@ -38,6 +38,9 @@ func (c *Client) List(ctx context.Context, listURL string) (list io.ReadCloser, 
 		return nil, "", err
 	}
 	defer resp.Body.Close()
+	if httpmsg.IsChallenge(resp, nil) {
+		return nil, "", errors.New("the list could not be downloaded: " + httpmsg.Challenged)
+	}
 	if !status.IsWhole(resp.StatusCode) {
 		return nil, "", fmt.Errorf("the list could not be downloaded: status %s", httpmsg.Status(resp.StatusCode))
 	}
