@@ -25,10 +25,11 @@ import (
 
 func TestPace(t *testing.T) {
 	for records, want := range map[string]time.Duration{
-		"":                                    0,
-		"Crawl-delay: 0":                      0,
-		"Crawl-delay: 2.5":                    2500 * time.Millisecond,
-		"Crawl-delay: 300":                    5 * time.Minute,
+		"":                 0,
+		"Crawl-delay: 0":   0,
+		"Crawl-delay: 2.5": 2500 * time.Millisecond,
+		"Crawl-delay: 300": 5 * time.Minute,
+		"Request-rate: 1/9 0600-0900\nRequest-rate: 1/2\nRequest-rate: 1/1 2300-0100": 2 * time.Second,
 		"Request-rate: 3/1":                   333333334,
 		"Crawl-delay: 2\nRequest-rate: 10/1m": 6 * time.Second,
 		"Crawl-delay: 9\nRequest-rate: 10/1m": 9 * time.Second,
@@ -549,6 +550,7 @@ func TestManyRates(t *testing.T) {
 	}
 	c := newClient(t, Config{})
 	s := c.addSite(fakeURL, &Entry{Copy: &Copy{Status: 200, Body: []byte(rules + file.String())}}, nil, nil)
+	assert.Less(t, len(s.rates), 100)
 
 	all := s.rules.RequestRates()
 	require.Len(t, all, 20_000)

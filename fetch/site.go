@@ -1,8 +1,10 @@
 package fetch
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -40,7 +42,7 @@ func (c *Client) addSite(origin string, e *Entry, packed []byte, cause error) *s
 		s.file, s.oversized = e.Copy.parse(c.cfg.Dialect, c.cfg.MaxSize)
 		s.rules = s.file.For(c.cfg.Agent, c.cfg.Fallbacks...)
 		s.crawlDelay, _ = s.rules.CrawlDelay()
-		s.rates = s.rules.RequestRates()
+		s.rates = ratesThatApply(s.rules.RequestRates())
 	}
 	c.cache.add(s)
 	return s
@@ -54,6 +56,32 @@ func (c *Copy) parse(d robots.Dialect, maxSize int) (file *robots.File, oversize
 	}
 	file, err := robots.Parse(c.Body, robots.WithDialect(d), robots.WithMaxSize(maxSize))
 	return file, c.Truncated || err != nil
+}
+
+// ratesThatApply sorts rates, slowest first, and drops each one whose window is
+// covered by slower ones. At most one for each minute of the day remains, so a
+// file with very many rates does not slow down each request.
+func ratesThatApply(rates []robots.Rate) []robots.Rate {
+	const minutesPerDay = 24 * 60
+	slices.SortFunc(rates, func(a, b robots.Rate) int { return cmp.Compare(spacing(b), spacing(a)) })
+
+	var kept []robots.Rate
+	var covered [minutesPerDay]bool
+	for _, rate := range rates {
+		first, last := int(rate.Window.Start/time.Minute), int(rate.Window.End/time.Minute)
+		if last <= first { // The window crosses midnight, or is the whole day.
+			last += minutesPerDay
+		}
+		applies := false
+		for minute := first; minute <= last; minute++ {
+			applies = applies || !covered[minute%minutesPerDay]
+			covered[minute%minutesPerDay] = true
+		}
+		if applies {
+			kept = append(kept, rate)
+		}
+	}
+	return kept
 }
 
 // spacing returns the time between requests at an even rate, rounded up.
