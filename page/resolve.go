@@ -68,7 +68,7 @@ func (r *resolver) setBase(ref string) {
 	if base, ok := r.parse(ref); ok {
 		r.base = base
 	}
-	scheme, _ := cutScheme(clean(ref))
+	scheme, _ := origin.CutScheme(clean(ref))
 	r.foreignBase = !slices.Contains([]string{"", "http", "https", "data", "javascript"}, scheme)
 }
 
@@ -88,7 +88,7 @@ func (r *resolver) resolve(ref string) (string, bool) {
 }
 
 func (r *resolver) parse(ref string) (address, bool) {
-	scheme, rest := cutScheme(clean(ref))
+	scheme, rest := origin.CutScheme(clean(ref))
 	switch {
 	case scheme == "http" || scheme == "https":
 	case scheme != "" || r.foreignBase:
@@ -138,14 +138,6 @@ func clean(ref string) string {
 		ref = strings.ReplaceAll(ref, ignored, "")
 	}
 	return ref
-}
-
-// cutScheme returns the scheme of ref in lower case, or "", and what follows it.
-func cutScheme(ref string) (scheme, rest string) {
-	if n := origin.SchemeLen(ref); n > 0 && strings.HasPrefix(ref[n:], ":") {
-		return ascii.ToLower(ref[:n]), ref[n+1:]
-	}
-	return "", ref
 }
 
 // withDottedIPv4 returns a canonical origin unchanged, unless its host ends in a

@@ -14,7 +14,7 @@ import (
 // net/http sends "/a/../private" as it is written, and most servers answer it with
 // "/private". Many do the same for "/a/%2e%2e/private", and some for "/a/..%2fprivate".
 func Resolved(path string) []string {
-	if !hasDotAfterSeparator(path) && !hasEscapeNearDot(path) {
+	if !mayHaveDotSegments(path) {
 		return nil
 	}
 	query := ""
@@ -39,6 +39,10 @@ func replaceAll(s, replacement string, spellings ...string) string {
 		s = strings.ReplaceAll(s, spelling, replacement)
 	}
 	return s
+}
+
+func mayHaveDotSegments(path string) bool {
+	return hasDotAfterSeparator(path) || hasEscapeNearDot(path)
 }
 
 // hasEscapeNearDot reports whether path has an escaped dot, or a dot after an escaped separator.
@@ -80,7 +84,7 @@ func mergeSlashes(path string) string {
 // RemoveDotSegments follows RFC 3986, 5.2.4, for a path that is empty or starts with
 // a slash. A dot may be escaped. Unlike path.Clean, it keeps empty segments and a final slash.
 func RemoveDotSegments(path string) string {
-	if !hasDotAfterSeparator(path) && !hasEscapeNearDot(path) {
+	if !mayHaveDotSegments(path) {
 		return path
 	}
 	kept := make([]byte, 0, len(path))

@@ -14,7 +14,7 @@ import (
 // fragment. It returns any other text unchanged.
 func Escape(ref string) string {
 	site, rest := "", ref
-	if strings.HasPrefix(ref[SchemeLen(ref):], ":") {
+	if scheme, _ := CutScheme(ref); scheme != "" {
 		var ok bool
 		if site, rest, ok = Split(ref); !ok {
 			return ref

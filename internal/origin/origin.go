@@ -19,7 +19,7 @@ import (
 // Split cuts an absolute URL after its authority. Neither part is changed, so
 // rest is empty or starts with "/", "?" or "#".
 func Split(rawURL string) (origin, rest string, ok bool) {
-	i := SchemeLen(rawURL)
+	i := schemeLen(rawURL)
 	if i == 0 || !strings.HasPrefix(rawURL[i:], "://") {
 		return "", "", false
 	}
@@ -58,8 +58,16 @@ func WrittenTarget(u *url.URL) (target string, differs bool) {
 
 var endsAuthority = [256]bool{'/': true, '?': true, '#': true, '\\': true}
 
-// SchemeLen returns the length of the start of s that may be a scheme.
-func SchemeLen(s string) int {
+// CutScheme returns the scheme of a reference in lower case, or "", and what follows its colon.
+func CutScheme(ref string) (scheme, rest string) {
+	if n := schemeLen(ref); n > 0 && strings.HasPrefix(ref[n:], ":") {
+		return ascii.ToLower(ref[:n]), ref[n+1:]
+	}
+	return "", ref
+}
+
+// schemeLen returns the length of the start of s that may be a scheme.
+func schemeLen(s string) int {
 	i := 0
 	for i < len(s) && isSchemeByte(s[i], i) {
 		i++
