@@ -80,7 +80,7 @@ func (p *parser) parse(src []byte) (*File, error) {
 		case s.Kind == syntax.UserAgent:
 			p.addAgent(s.Value(), s.Number, &s.Tracker)
 		case s.Kind.IsRecord(), s.Kind == syntax.Unknown && !s.InMarkup && looksLikeRecord(s.Key(), s.Value()):
-			p.addRecord(s.Kind, s.Key(), s.Value(), s.Number, isSignal(s.Kind) && !s.HasColon(), &s.Tracker)
+			p.addRecord(s.Kind, s.Key(), s.Value(), s.Number, s.Kind.IsSignal() && !s.HasColon(), &s.Tracker)
 		}
 	}
 

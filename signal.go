@@ -142,7 +142,3 @@ func (f *File) signalLine(rec recordLine, field statement.Field) SignalLine {
 		RefusalsOnly: misspelt || rec.noColon || rec.block == syntax.NoGroup,
 	}
 }
-
-func isSignal(kind syntax.Kind) bool {
-	return kind == syntax.ContentSignal || kind == syntax.ContentUsage
-}

@@ -20,7 +20,7 @@ func checkBeforeAnyAgent(p *pass) {
 		case l.group != syntax.NoGroup || !needsAgent:
 		case !spec.AboveGroups:
 			p.report(l.atKey(), Error, "no User-agent line comes before this %s line, so no crawler obeys it", spec.Key)
-		case isSignal(l):
+		case l.kind.IsSignal():
 			p.report(l.atKey(), Hint, "no User-agent line comes before this %s line, so a yes in it does not count, and some crawlers ignore a no too", spec.Key)
 		}
 	}
@@ -127,7 +127,7 @@ func checkDetachedRecords(p *pass) {
 	for i, l := range slices.Backward(records) {
 		rulesFollow[i] = l.kind.IsRule() || l.kind != syntax.UserAgent && rulesFollow[i+1]
 	}
-	firstSignal := slices.IndexFunc(records, isSignal)
+	firstSignal := slices.IndexFunc(records, func(l *line) bool { return l.kind.IsSignal() })
 	afterRules, afterGap := false, false
 	for i, l := range records {
 		if l.kind.IsRule() || l.kind == syntax.UserAgent {
@@ -145,7 +145,7 @@ func checkDetachedRecords(p *pass) {
 			continue
 		}
 		severity := Hint
-		if isSignal(l) && afterGap {
+		if l.kind.IsSignal() && afterGap {
 			severity = Warning
 		}
 		first := p.blockAgents[l.block][0]

@@ -25,7 +25,7 @@ func fitsKind(value string, kind syntax.Kind) bool {
 		return value == agent.Star || agent.IsToken(nameInValue(value))
 	case kind == syntax.Sitemap, kind == syntax.License:
 		return strings.Contains(value, "://") && record.ValidURL(value)
-	case kind == syntax.ContentSignal, kind == syntax.ContentUsage:
+	case kind.IsSignal():
 		return statement.ReadLine(kind.Key(), value, false).Valid()
 	}
 	return valueForms[kind].isValid(value)

@@ -11,8 +11,6 @@ import (
 	"github.com/robots/robots/internal/syntax"
 )
 
-func isSignal(l *line) bool { return l.kind == syntax.ContentSignal || l.kind == syntax.ContentUsage }
-
 func checkSignalSyntax(p *pass) {
 	for _, l := range p.records(syntax.ContentSignal, syntax.ContentUsage) {
 		signal := statement.ReadLine(l.kind.Key(), l.value, false)

@@ -92,6 +92,9 @@ func (k Kind) Key() string { return specs[k].Key }
 // IsRecord reports whether k is a known record.
 func (k Kind) IsRecord() bool { return specs[k].Key != "" }
 
+// IsSignal reports whether k is Content-Signal or Content-Usage.
+func (k Kind) IsSignal() bool { return k == ContentSignal || k == ContentUsage }
+
 // IsRule reports whether k is Allow or Disallow.
 func (k Kind) IsRule() bool { return k == Allow || k == Disallow }
 
