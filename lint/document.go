@@ -16,6 +16,7 @@ const maxLines = 300_000
 // A document is a robots.txt, prepared for the checks. They must not change it.
 type document struct {
 	src       []byte
+	lineCount int  // with the blank ones
 	truncated bool // there are more lines than maxLines, or more bytes than the size limit
 	isWebPage bool // it has markup and no User-agent line
 
@@ -93,7 +94,7 @@ func scanDocument(src []byte) *document {
 		}
 	}
 	overflow, _ := s.Overflow()
-	d.truncated = d.truncated || overflow
+	d.lineCount, d.truncated = s.Number, d.truncated || overflow
 	d.isWebPage = hasMarkup && s.Agents == 0
 	return d
 }

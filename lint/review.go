@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -70,7 +69,7 @@ func newReviewer(d *document) *reviewer {
 	r := &reviewer{
 		document: d, importantPaths: importantPaths(d), hasRule: make(map[ruleInGroup]bool),
 		inAgentList: make([]bool, min(len(d.src), robots.DefaultMaxSize)+1), inDoubt: d.linesInDoubt(),
-		trialCost: costPerByte*len(d.src) + costPerLine*bytes.Count(d.src, []byte("\n")) + costPerUnread*len(d.unread),
+		trialCost: costPerByte*len(d.src) + costPerLine*d.lineCount + costPerUnread*len(d.unread),
 	}
 	for _, l := range d.rules {
 		r.hasRule[ruleInGroup{l.group, l.kind == syntax.Allow, l.value}] = true
