@@ -16,7 +16,7 @@
 // The response to the request for robots.txt has this meaning (RFC 9309, 2.3.1):
 //
 //	2xx                      The body is the file, whatever its Content-Type.
-//	redirect                 It is followed ten times. A longer chain counts as 404.
+//	redirect                 It is followed up to ten times. A longer chain counts as 404.
 //	most 4xx                 There is no file, so everything is allowed.
 //	429, 5xx, network error  The last good copy is used, for up to 30 days. With
 //	                         no copy, the error is [ErrUnreachable].

@@ -41,8 +41,8 @@ type Change struct {
 // [Finding.AutoFix] set. It repeats that until none is left, so fixing the result
 // again changes nothing. It never closes the site to any crawler.
 //
-// Fix refuses a file that is in UTF-16, is HTML or XML, or is larger than 500 KiB.
-// It does not change src.
+// Fix refuses a file that is in UTF-16, is HTML or XML, or is larger than 500 KiB,
+// and one that still needs fixes after ten rounds. It does not change src.
 func Fix(src []byte) (FixResult, error) { return Config{}.Fix(src) }
 
 // maxRounds bounds the work of Fix. A round applies at most one fix to each line.
